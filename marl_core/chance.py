@@ -1,0 +1,31 @@
+"""The loop's random numbers: SplitMix64 (Steele, Lea and Flood, 2014).
+
+It is written out so that the compiler can inline it. Calling a NumPy generator for each
+number costs more than a whole learning update.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from marl_core.compiling import helper
+
+_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND_MIX = np.uint64(0x94D049BB133111EB)
+
+
+def first_counter(seed: int) -> np.uint64:
+    """Neighbouring seeds start far apart."""
+    return np.uint64(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
+
+
+@helper
+def random(course: Any) -> float:
+    """The next number, uniform in [0, 1), from a record with a `counter`."""
+    course.counter += _INCREMENT
+    bits = course.counter
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST_MIX
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND_MIX
+    bits ^= bits >> np.uint64(31)
+    return float(np.int64(bits >> np.uint64(11))) * 2.0**-53

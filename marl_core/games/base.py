@@ -1,0 +1,86 @@
+"""What every game tells the loop, the learners and the pages."""
+
+import json
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from marl_core.step import Floats, Ints, Step, blank_step
+
+
+class Game(ABC):
+    """A stochastic game. A matrix game is one with a single state.
+
+    Its rules are one kernel, `move(rules, step)`. That reads the state, the actions and
+    `step.chance`, and writes the rewards, the next state and whether the game is over.
+    Chance is an argument, so the same kernel can list every outcome for exact evaluation.
+    """
+
+    name: str
+    action_names: tuple[tuple[str, ...], ...]
+    reward_ranges: tuple[tuple[float, float], ...]  # lowest and highest, for each player
+    zero_sum: bool  # two players, and one's gain is the other's loss
+    move: Callable[[Floats, Step], None]
+    rules: Floats = np.zeros(0)  # numbers for `move`, if it needs any
+    state_count: int = 1
+    chances: int = 1
+    discount: float = 0.0
+    time_limit: int = 0  # steps after which an episode is cut short; 0 for none
+    episodic: bool = False
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """A description from which `games.from_dict` makes this game again."""
+
+    @property
+    def players(self) -> int:
+        return len(self.action_names)
+
+    @cached_property
+    def action_counts(self) -> tuple[int, ...]:
+        return tuple(len(names) for names in self.action_names)
+
+    @property
+    def player_names(self) -> tuple[str, ...]:
+        return tuple(f"Player {seat + 1}" for seat in range(self.players))
+
+    @property
+    def starts(self) -> Ints:
+        """The states in which an episode can begin, all equally likely."""
+        return np.zeros(1, np.int64)
+
+    @property
+    def display_state(self) -> int:
+        return int(self.starts[0])
+
+    @property
+    def situations(self) -> int:
+        """States times joint actions: a measure of how much there is to learn."""
+        return self.state_count * math.prod(self.action_counts)
+
+    def reward_spread(self, seat: int) -> float:
+        """The scale of one player's rewards; 1 if they are all the same."""
+        low, high = self.reward_ranges[seat]
+        return high - low or 1.0
+
+    def blank_step(self) -> Step:
+        step = blank_step(self.action_counts)
+        step.discount = self.discount
+        return step
+
+    @cached_property
+    def _identity(self) -> str:
+        return json.dumps(self.to_dict())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {' x '.join(map(str, self.action_counts))} actions>"

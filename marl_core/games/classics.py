@@ -1,0 +1,74 @@
+"""The named matrix games of the lectures."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marl_core.games.matrix import MatrixGame
+
+
+class Classic(MatrixGame):
+    """A matrix game that links know by its id, and whose players share their actions."""
+
+    def __init__(self, id: str, name: str, actions: list[str], payoffs: list[ArrayLike]) -> None:
+        super().__init__(np.array(payoffs), [actions] * len(payoffs), name)
+        self.id = id
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id}
+
+
+def _symmetric(id: str, name: str, actions: list[str], row: list[list[int]]) -> MatrixGame:
+    return Classic(id, name, actions, [row, np.transpose(row)])
+
+
+def matching_pennies() -> MatrixGame:
+    """Player 1 wins if the coins match, player 2 if they differ."""
+    row = np.array([[1, -1], [-1, 1]])
+    return Classic("matching_pennies", "Matching pennies", ["Heads", "Tails"], [row, -row])
+
+
+def rock_paper_scissors() -> MatrixGame:
+    """Each action beats one of the others and loses to one."""
+    row = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
+    actions = ["Rock", "Paper", "Scissors"]
+    return _symmetric("rock_paper_scissors", "Rock-paper-scissors", actions, row)
+
+
+def coordination() -> MatrixGame:
+    """Both want to meet, but each prefers another place."""
+    payoffs: list[ArrayLike] = [[[2, 0], [0, 1]], [[1, 0], [0, 2]]]
+    return Classic("coordination", "Coordination game", ["Left", "Right"], payoffs)
+
+
+def three_player_matching_pennies() -> MatrixGame:
+    """Player 1 wants to match 2, player 2 to match 3, and player 3 to differ from 1."""
+    pleased = np.empty((3, 2, 2, 2), dtype=bool)
+    for first, second, third in itertools.product(range(2), repeat=3):
+        pleased[:, first, second, third] = first == second, second == third, third != first
+    payoffs: list[ArrayLike] = list(np.where(pleased, 1, -1))
+    name = "Three-player pennies"
+    return Classic("three_player_matching_pennies", name, ["Heads", "Tails"], payoffs)
+
+
+def prisoners_dilemma() -> MatrixGame:
+    """Defecting always pays more, yet both do better if both cooperate."""
+    actions = ["Cooperate", "Defect"]
+    return _symmetric("prisoners_dilemma", "Prisoner's dilemma", actions, [[3, 0], [5, 1]])
+
+
+def chicken() -> MatrixGame:
+    """Daring pays if the other swerves; two who dare crash."""
+    return _symmetric("chicken", "Chicken", ["Swerve", "Dare"], [[6, 2], [7, 0]])
+
+
+def stag_hunt() -> MatrixGame:
+    """The stag is worth more but takes two; the hare is safe."""
+    return _symmetric("stag_hunt", "Stag hunt", ["Stag", "Hare"], [[4, 0], [3, 3]])
+
+
+def shapley() -> MatrixGame:
+    """Best responses chase each other in a cycle, and a tie pays nobody."""
+    return _symmetric("shapley", "Shapley's game", list("ABC"), [[0, 1, 0], [0, 0, 1], [1, 0, 0]])

@@ -1,0 +1,88 @@
+"""Grid soccer (Littman, 1994). Cells are (row, column) from the top left."""
+
+from typing import Any
+
+import numpy as np
+
+from marl_core.checks import discount_factor, whole_number
+from marl_core.compiling import helper, kernel
+from marl_core.games.grids import COMPASS, HEADINGS, Cell, GridGame
+from marl_core.step import Floats, Step
+
+ROWS, COLUMNS = 4, 5
+CELLS = ROWS * COLUMNS
+GOAL_ROWS = (1, 2)
+GOAL_COLUMNS = (-1, COLUMNS)  # where A scores, and where B does: just off the pitch
+ACTIONS = (*COMPASS, "stand")
+KICK_OFF = ((1, 3), (2, 1))
+
+
+@helper
+def encode(a: Cell, b: Cell, ball: int) -> int:
+    first, second = a[0] * COLUMNS + a[1], b[0] * COLUMNS + b[1]
+    # B cannot stand where A does, which leaves it one cell fewer.
+    return (first * (CELLS - 1) + second - (second > first)) * 2 + ball
+
+
+@helper
+def decode(state: int) -> tuple[Cell, Cell, int]:
+    cells, ball = divmod(state, 2)
+    first, second = divmod(cells, CELLS - 1)
+    second += second >= first
+    return divmod(first, COLUMNS), divmod(second, COLUMNS), ball
+
+
+@kernel
+def kick(_rules: Floats, step: Step) -> None:
+    """Both moves happen one after the other, and chance says whose is first."""
+    a, b, ball = decode(step.state)
+    step.rewards[0] = step.rewards[1] = 0.0
+    step.done = False
+    for mover in (step.chance, 1 - step.chance):
+        here, other = (a, b) if mover == 0 else (b, a)
+        down, right = HEADINGS[step.actions[mover]]
+        row, column = here[0] + down, here[1] + right
+        if ball == mover and column == GOAL_COLUMNS[mover] and row in GOAL_ROWS:
+            step.rewards[mover], step.rewards[1 - mover] = 1.0, -1.0
+            step.done = True
+            break
+        if (row, column) == other:
+            ball = 1 - mover
+        elif 0 <= row < ROWS and 0 <= column < COLUMNS:
+            a, b = ((row, column), b) if mover == 0 else (a, (row, column))
+    step.next_state = encode(a, b, ball)
+
+
+class Soccer(GridGame):
+    """A scores by carrying the ball out on the left, B on the right."""
+
+    name = "Grid soccer"
+    player_names = ("A", "B")
+    action_names = (ACTIONS, ACTIONS)
+    reward_ranges = ((-1.0, 1.0), (-1.0, 1.0))
+    zero_sum = True
+    rows, columns = ROWS, COLUMNS
+    move = staticmethod(kick)
+    state_count = CELLS * (CELLS - 1) * 2
+    starts = np.array([encode(*KICK_OFF, 0), encode(*KICK_OFF, 1)], np.int64)
+    chances = 2
+
+    def __init__(self, discount: float) -> None:
+        self.discount = discount_factor(discount)
+
+    def state(self, a: Cell, b: Cell, ball: int) -> int:
+        """The index of a position; `ball` is 0 if A has it and 1 if B does."""
+        a, b = self.apart({"A": a, "B": b})
+        return encode(a, b, whole_number("ball", ball, 0, 1))
+
+    def position(self, state: int) -> tuple[Cell, Cell, int]:
+        """A's cell, B's cell and who has the ball."""
+        return decode(self.checked_state(state))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": "soccer", "discount": self.discount}
+
+
+def soccer(discount: float = 0.9) -> Soccer:
+    """Littman's 4 x 5 pitch."""
+    return Soccer(discount)

@@ -1,0 +1,159 @@
+"""Level-based foraging, with the lecture's rewards.
+
+A state is one digit for each robot (its cell), then one for each item (which of the cells
+off the edge holds it, counted from 1; 0 once it is loaded).
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from marl_core.checks import discount_factor, whole_number
+from marl_core.compiling import helper, kernel
+from marl_core.games.grids import COMPASS, Cell, GridGame, neighbour
+from marl_core.step import Floats, Ints, Step
+
+LOAD = 4
+GONE = -1
+
+
+@helper
+def item_cell(digit: Any, size: int) -> Any:
+    row, column = divmod(digit - 1, size - 2)
+    return (row + 1) * size + column + 1
+
+
+@helper
+def item_digit(cell: int, size: int) -> int:
+    return (cell // size - 1) * (size - 2) + cell % size
+
+
+@helper
+def is_loading(robot: int, item: int, size: int, step: Step) -> bool:
+    """Items are never on the edge, so numbers one or one row apart are always neighbours."""
+    distance = abs(step.cells[0, robot] - step.cells[0, item])
+    return bool(step.actions[robot] == LOAD and distance in (1, size))
+
+
+@kernel
+def forage(rules: Floats, step: Step) -> None:
+    size, levels = int(rules[0]), rules[1:]
+    robots, pieces, item_digits = step.players, len(levels), (size - 2) ** 2 + 1
+    cells, aims = step.cells[0], step.cells[1]
+    rest = step.state
+    for item in range(pieces - 1, robots - 1, -1):
+        rest, digit = divmod(rest, item_digits)
+        cells[item] = aims[item] = item_cell(digit, size) if digit else GONE
+    for robot in range(robots - 1, -1, -1):
+        rest, cells[robot] = divmod(rest, size * size)
+        aims[robot] = neighbour(cells[robot], step.actions[robot], size)
+        hit_wall = step.actions[robot] != LOAD and aims[robot] == cells[robot]
+        step.rewards[robot] = -1.0 if hit_wall else 0.0
+
+    step.next_state, step.done = 0, True
+    for robot in range(robots):
+        free = True
+        for other in range(pieces):
+            free &= other == robot or aims[robot] not in (cells[other], aims[other])
+        step.next_state = step.next_state * size * size + (aims[robot] if free else cells[robot])
+    for item in range(robots, pieces):
+        strength = 0.0
+        for robot in range(robots):
+            strength += levels[robot] * is_loading(robot, item, size, step)
+        stays = cells[item] != GONE
+        if stays and strength >= levels[item]:
+            stays = False
+            for robot in range(robots):
+                if is_loading(robot, item, size, step):
+                    step.rewards[robot] = 1.0
+        step.next_state = step.next_state * item_digits + stays * item_digit(cells[item], size)
+        step.done &= not stays
+
+
+class Foraging(GridGame):
+    name = "Level-based foraging"
+    zero_sum = False
+    move = staticmethod(forage)
+
+    def __init__(
+        self, size: int, robots: Sequence[int], items: Sequence[int], discount: float
+    ) -> None:
+        self.size = self.rows = self.columns = whole_number("size", size, 4, 10)
+        self.robots, self.items = _levels("robots", robots, 2, 3), _levels("items", items, 1, 2)
+        if max(self.items) > sum(self.robots):
+            raise ValueError(
+                f"an item of level {max(self.items)} can never be loaded: "
+                f"the robots' levels sum to {sum(self.robots)}"
+            )
+        self.discount = discount_factor(discount)
+        self.action_names = ((*COMPASS, "load"),) * len(self.robots)
+        self.reward_ranges = ((-1.0, 1.0),) * len(self.robots)
+        self.rules = np.array([self.size, *self.robots, *self.items], float)
+        self._radices = [self.size**2] * len(self.robots)
+        self._radices += [(self.size - 2) ** 2 + 1] * len(self.items)
+        self.state_count = math.prod(self._radices)
+        self.time_limit = 10 * self.size
+
+    @property
+    def player_names(self) -> tuple[str, ...]:
+        return tuple(f"Robot {seat + 1}" for seat in range(self.players))
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Every item present, and every piece in a cell of its own."""
+        digits = list(np.ogrid[tuple(map(slice, self._radices))])
+        cells = digits[: self.players] + [item_cell(d, self.size) for d in digits[self.players :]]
+        usable = np.ones(self._radices, bool)
+        for piece, cell in enumerate(cells):
+            usable &= digits[piece] >= (piece >= self.players)
+            for earlier in cells[:piece]:
+                usable &= cell != earlier
+        return np.flatnonzero(usable)
+
+    @property
+    def display_state(self) -> int:
+        last, middle = self.size - 1, self.size // 2
+        corners = [(0, 0), (last, last), (last, 0)][: self.players]
+        return self.state(corners, [(middle, middle), (1, 1)][: len(self.items)])
+
+    def state(self, robots: Sequence[Cell], items: Sequence[Cell | None]) -> int:
+        """An item that has been loaded is None."""
+        if (len(robots), len(items)) != (self.players, len(self.items)):
+            raise ValueError(f"give the cells of {self.players} robots and {len(self.items)} items")
+        present = {f"item {index + 1}": cell for index, cell in enumerate(items) if cell}
+        self.apart(dict(zip(self.player_names, robots, strict=True)) | present)
+        for name, cell in present.items():
+            if not (min(cell) > 0 and max(cell) < self.size - 1):
+                raise ValueError(f"{name} cannot lie on the edge of the grid")
+        digits = [self.number(cell) for cell in robots]
+        digits += [item_digit(self.number(cell), self.size) if cell else 0 for cell in items]
+        return int(np.ravel_multi_index(digits, self._radices))
+
+    def position(self, state: int) -> tuple[list[Cell], list[Cell | None]]:
+        """The robots' cells, and the items'."""
+        digits = list(map(int, np.unravel_index(self.checked_state(state), self._radices)))
+        items = digits[self.players :]
+        return (
+            [divmod(cell, self.size) for cell in digits[: self.players]],
+            [divmod(item_cell(digit, self.size), self.size) if digit else None for digit in items],
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        levels = {"robots": list(self.robots), "items": list(self.items)}
+        return {"id": "foraging", "size": self.size, **levels, "discount": self.discount}
+
+
+def _levels(name: str, levels: Sequence[int], fewest: int, most: int) -> tuple[int, ...]:
+    if not (isinstance(levels, list | tuple) and fewest <= len(levels) <= most):
+        raise ValueError(f"{name} must be a list of {fewest} or {most} levels, not {levels!r}")
+    return tuple(whole_number(f"each level of the {name}", level, 1, 9) for level in levels)
+
+
+def foraging(
+    size: int = 5, robots: Sequence[int] = (1, 1), items: Sequence[int] = (2,), discount: float = 0.9
+) -> Foraging:
+    """`robots` and `items` list their levels. By default the one item takes both robots."""
+    return Foraging(size, robots, items, discount)

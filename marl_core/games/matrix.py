@@ -1,0 +1,121 @@
+"""Matrix games, played again and again."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marl_core.checks import discount_factor
+from marl_core.compiling import kernel
+from marl_core.games.base import Game
+from marl_core.limits import MAX_ACTIONS, MAX_PAYOFF, MAX_PAYOFFS
+from marl_core.step import Floats, Step
+
+
+@kernel
+def pay(payoffs: Floats, step: Step) -> None:
+    for player in range(step.players):
+        step.rewards[player] = payoffs[player * step.joint_count + step.joint]
+
+
+@kernel
+def pay_and_remember(payoffs: Floats, step: Step) -> None:
+    pay(payoffs, step)
+    step.next_state = step.joint
+
+
+def finite_array(values: ArrayLike, name: str) -> Floats:
+    """A fresh array of floats, or a message that names what is wrong with them."""
+    try:
+        array = np.array(values, dtype=float, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must be numbers, in rows of equal length: {error}") from None
+    if array.size == 0:
+        raise ValueError(f"{name} must not be empty")
+    if array.size > MAX_PAYOFFS:
+        raise ValueError(f"{name} may hold at most {MAX_PAYOFFS:,} numbers, not {array.size:,}")
+    if not (usable := np.abs(array) <= MAX_PAYOFF).all():
+        index = np.argwhere(~usable)[0].tolist()
+        raise ValueError(
+            f"{name} must be finite and within ±{MAX_PAYOFF:g}, "
+            f"but the entry at {index} is {array[tuple(index)]}"
+        )
+    return array
+
+
+class MatrixGame(Game):
+    """`payoffs[player, a1, ..., an]`, with the same axis order for every player."""
+
+    move = staticmethod(pay)
+
+    def __init__(
+        self,
+        payoffs: ArrayLike,
+        actions: Sequence[Sequence[str]] | None = None,
+        name: str = "Your game",
+    ) -> None:
+        table = finite_array(payoffs, "payoffs")
+        if table.ndim < 3 or len(table) != table.ndim - 1:
+            raise ValueError(
+                "payoffs must have the shape (players, actions of player 1, actions of "
+                f"player 2, ...) for two or more players, not {table.shape}"
+            )
+        counts = table.shape[1:]
+        if max(counts) > MAX_ACTIONS:
+            raise ValueError(f"a player may have at most {MAX_ACTIONS} actions, not {max(counts)}")
+        if actions is None:
+            actions = [[f"a{action + 1}" for action in range(count)] for count in counts]
+        if tuple(map(len, actions)) != counts:
+            raise ValueError(f"actions must hold {counts} names, one list for each player")
+
+        self.name = str(name)
+        self.action_names = tuple(tuple(map(str, names)) for names in actions)
+        self.rules = table.flatten()
+        self.payoffs = table
+        self.payoffs.flags.writeable = False
+        self.reward_ranges = tuple((float(own.min()), float(own.max())) for own in table)
+        self.zero_sum = len(table) == 2 and bool(
+            np.ptp(table.sum(axis=0)) <= 1e-12 * np.ptp(table[0])
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": "matrix",
+            "name": self.name,
+            "actions": [list(names) for names in self.action_names],
+            "payoffs": self.payoffs.tolist(),
+        }
+
+
+class LastActionGame(Game):
+    """A repeated matrix game whose state is the last joint action.
+
+    Play opens as if everyone had just taken their first action.
+    """
+
+    move = staticmethod(pay_and_remember)
+
+    def __init__(self, stage: MatrixGame, discount: float = 0.9) -> None:
+        if not isinstance(stage, MatrixGame):
+            raise ValueError(f"only a matrix game can have its last action as state, not {stage!r}")
+        self.stage, self.discount = stage, discount_factor(discount)
+        self.name, self.action_names, self.rules = stage.name, stage.action_names, stage.rules
+        self.reward_ranges, self.zero_sum = stage.reward_ranges, stage.zero_sum
+        self.state_count = stage.payoffs[0].size
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self.stage.to_dict(), "last_action": True, "discount": self.discount}
+
+
+def stage_game(game: Game) -> MatrixGame:
+    """The matrix game that a repeated game repeats."""
+    stage = game.stage if isinstance(game, LastActionGame) else game
+    if not isinstance(stage, MatrixGame):
+        raise ValueError(f"this needs a matrix game, not {game!r}")
+    return stage
+
+
+def joint_action_names(game: Game) -> list[str]:
+    return [", ".join(names) for names in itertools.product(*game.action_names)]

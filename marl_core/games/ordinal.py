@@ -1,0 +1,52 @@
+"""Strictly ordinal games: each player ranks the outcomes from 1 (worst) upward, with no ties."""
+
+import functools
+import itertools
+
+import numpy as np
+
+from marl_core.checks import whole_number
+from marl_core.games.matrix import MatrixGame
+from marl_core.step import Floats
+
+
+def _relabellings(payoffs: Floats) -> list[tuple[int, ...]]:
+    """The same game with its rows, its columns or its players swapped."""
+    return [
+        tuple(seated[:, ::rows, ::columns].ravel().tolist())
+        for seated in (payoffs, payoffs[::-1].transpose(0, 2, 1))
+        for rows, columns in itertools.product((1, -1), repeat=2)
+    ]
+
+
+def has_conflict(game: MatrixGame) -> bool:
+    """No outcome is everyone's favourite."""
+    outcomes = game.payoffs.reshape(game.players, -1)
+    return not (outcomes == outcomes.max(axis=1, keepdims=True)).all(axis=0).any()
+
+
+@functools.cache
+def _classes() -> tuple[MatrixGame, ...]:
+    rankings = list(itertools.permutations(range(1, 5)))
+    distinct = {
+        max(_relabellings(np.reshape(pair, (2, 2, 2))))
+        for pair in itertools.product(rankings, repeat=2)
+    }
+    tables = [np.reshape(payoffs, (2, 2, 2)) for payoffs in sorted(distinct, reverse=True)]
+    tables.sort(key=lambda table: has_conflict(MatrixGame(table)))
+    return tuple(
+        MatrixGame(table, name=f"Ordinal game {index + 1}") for index, table in enumerate(tables)
+    )
+
+
+def ordinal_2x2() -> list[MatrixGame]:
+    """One game for each of the 78 classes, those without conflict first."""
+    return list(_classes())
+
+
+def random_ordinal(players: int, seed: int) -> MatrixGame:
+    """A strictly ordinal game with two actions a player."""
+    players = whole_number("players", players, 2, 3)
+    rng = np.random.default_rng(seed)
+    ranks = [1 + rng.permutation(2**players) for _ in range(players)]
+    return MatrixGame(np.reshape(ranks, (players, *[2] * players)), name="Random ordinal game")

@@ -1,0 +1,75 @@
+"""Multi-Pacman: two pacmen hunt a ghost that moves at random."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from marl_core.checks import discount_factor, whole_number
+from marl_core.compiling import kernel
+from marl_core.games.grids import COMPASS, Cell, GridGame, neighbour
+from marl_core.step import Floats, Ints, Step
+
+
+@kernel
+def hunt(rules: Floats, step: Step) -> None:
+    """The pacmen move, then the ghost. It is caught as soon as it shares a cell with one."""
+    size = int(rules[0])
+    cells = size * size
+    pacmen, ghost = divmod(step.state, cells)
+    first = neighbour(pacmen // cells, step.actions[0], size)
+    second = neighbour(pacmen % cells, step.actions[1], size)
+    if ghost not in (first, second):
+        ghost = neighbour(ghost, step.chance, size)
+    step.done = ghost in (first, second)
+    step.rewards[0] = step.rewards[1] = 1.0 * step.done
+    step.next_state = (first * cells + second) * cells + ghost
+
+
+class MultiPacman(GridGame):
+    name = "Multi-Pacman"
+    player_names = ("Pacman 1", "Pacman 2")
+    action_names = (COMPASS, COMPASS)
+    reward_ranges = ((0.0, 1.0), (0.0, 1.0))
+    zero_sum = False
+    move = staticmethod(hunt)
+    chances = len(COMPASS)
+
+    def __init__(self, size: int, discount: float) -> None:
+        self.size = self.rows = self.columns = whole_number("size", size, 4, 10)
+        self.discount = discount_factor(discount)
+        self.rules = np.array([self.size], float)
+        self.state_count = self.size**6
+        self.time_limit = 10 * self.size
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Any three different cells."""
+        first, second, ghost = np.ogrid[(slice(self.size**2),) * 3]
+        return np.flatnonzero((first != second) & (first != ghost) & (second != ghost))
+
+    @property
+    def display_state(self) -> int:
+        last = self.size - 1
+        return self.state(((0, 0), (last, last)), (last // 2, self.size // 2))
+
+    def state(self, pacmen: tuple[Cell, Cell], ghost: Cell) -> int:
+        state = 0
+        for name, cell in zip(self.player_names, pacmen, strict=True):
+            cell, ghost = self.apart({name: cell, "the ghost": ghost})
+            state = (state + self.number(cell)) * self.size**2
+        return state + self.number(ghost)
+
+    def position(self, state: int) -> tuple[tuple[Cell, Cell], Cell]:
+        """The pacmen's cells, and the ghost's."""
+        digits = np.unravel_index(self.checked_state(state), (self.size,) * 6)
+        first, second, ghost = map(tuple, np.reshape(digits, (3, 2)).tolist())
+        return (first, second), ghost
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": "multi_pacman", "size": self.size, "discount": self.discount}
+
+
+def multi_pacman(size: int = 5, discount: float = 0.8) -> MultiPacman:
+    """Both pacmen get +1 for a catch. The lecture's grid is 10 x 10: a million states."""
+    return MultiPacman(size, discount)

@@ -1,0 +1,75 @@
+"""Two races to a goal on a 3 x 3 grid (Hu and Wellman, 2003). Game 2 is the seminar's."""
+
+from typing import Any
+
+import numpy as np
+
+from marl_core.checks import discount_factor, whole_number
+from marl_core.compiling import helper, kernel
+from marl_core.games.grids import COMPASS, Cell, GridGame, neighbour
+from marl_core.step import Floats, Step
+
+SIZE = 3
+CELLS = SIZE * SIZE
+LEFT_START, RIGHT_START = 6, 8
+NORTH = 0
+
+
+@helper
+def aim(cell: int, action: int, barred: bool) -> int:
+    if barred and action == NORTH and cell in (LEFT_START, RIGHT_START):
+        return cell
+    return neighbour(cell, action, SIZE)
+
+
+@kernel
+def race(rules: Floats, step: Step) -> None:
+    """Each bit of chance is one player's bad luck at a barrier."""
+    goal_a, goal_b = int(rules[0]), int(rules[1])
+    a, b = divmod(step.state, CELLS)
+    to_a = aim(a, step.actions[0], step.chance & 1 == 1)
+    to_b = aim(b, step.actions[1], step.chance & 2 == 2)
+    if to_a == to_b and to_a not in (goal_a, goal_b):
+        step.rewards[0] = step.rewards[1] = -1.0
+        step.next_state, step.done = step.state, False
+        return
+    step.rewards[0], step.rewards[1] = 100.0 * (to_a == goal_a), 100.0 * (to_b == goal_b)
+    step.next_state, step.done = to_a * CELLS + to_b, to_a == goal_a or to_b == goal_b
+
+
+class Gridworld(GridGame):
+    player_names = ("A", "B")
+    action_names = (COMPASS, COMPASS)
+    reward_ranges = ((-1.0, 100.0), (-1.0, 100.0))
+    zero_sum = False
+    rows = columns = SIZE
+    move = staticmethod(race)
+    state_count = CELLS * CELLS
+    starts = np.array([LEFT_START * CELLS + RIGHT_START], np.int64)
+    time_limit = 50
+
+    def __init__(self, variant: int, discount: float | None) -> None:
+        self.variant = whole_number("variant", variant, 1, 2)
+        self.has_barriers = self.variant == 2
+        self.name = "Gridworld" if self.has_barriers else "Crossing paths"
+        self.goals = ((0, 1), (0, 1)) if self.has_barriers else ((0, 2), (0, 0))
+        self.chances = 4 if self.has_barriers else 1
+        usual = 0.9 if self.has_barriers else 0.99
+        self.discount = discount_factor(usual if discount is None else discount)
+        self.rules = np.array([self.number(goal) for goal in self.goals], float)
+
+    def state(self, a: Cell, b: Cell) -> int:
+        a, b = self.apart({"A": a, "B": b})
+        return self.number(a) * CELLS + self.number(b)
+
+    def position(self, state: int) -> tuple[Cell, Cell]:
+        a, b = divmod(self.checked_state(state), CELLS)
+        return divmod(a, SIZE), divmod(b, SIZE)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": "gridworld", "variant": self.variant, "discount": self.discount}
+
+
+def gridworld(variant: int = 2, discount: float | None = None) -> Gridworld:
+    """Game 2: one goal, and barriers north of the starts. Game 1: goals in opposite corners."""
+    return Gridworld(variant, discount)

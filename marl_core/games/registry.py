@@ -1,0 +1,44 @@
+"""Games by the stable ids that links and files use."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from marl_core.games import classics
+from marl_core.games.base import Game
+from marl_core.games.grid_soccer import soccer
+from marl_core.games.level_foraging import foraging
+from marl_core.games.pacman import multi_pacman
+from marl_core.games.race import gridworld
+from marl_core.games.matrix import LastActionGame, MatrixGame
+
+CLASSICS: dict[str, Callable[[], MatrixGame]] = {
+    "matching_pennies": classics.matching_pennies,
+    "rock_paper_scissors": classics.rock_paper_scissors,
+    "coordination": classics.coordination,
+    "three_player_matching_pennies": classics.three_player_matching_pennies,
+    "prisoners_dilemma": classics.prisoners_dilemma,
+    "chicken": classics.chicken,
+    "stag_hunt": classics.stag_hunt,
+    "shapley": classics.shapley,
+}
+GAMES: dict[str, Callable[..., Any]] = {**CLASSICS, "matrix": MatrixGame, "soccer": soccer, "gridworld": gridworld, "multi_pacman": multi_pacman, "foraging": foraging}
+
+
+def from_dict(description: Mapping[str, Any]) -> Game:
+    """The game that `game.to_dict()` describes."""
+    options = dict(description)
+    id = options.pop("id", None)
+    if not isinstance(id, str) or id not in GAMES:
+        raise ValueError(f"there is no game {id!r}; the games are {', '.join(GAMES)}")
+    if options.pop("last_action", False):
+        memory = {"discount": options.pop("discount")} if "discount" in options else {}
+        return LastActionGame(_build(id, options), **memory)
+    game: Game = _build(id, options)
+    return game
+
+
+def _build(id: str, options: dict[str, Any]) -> Any:
+    try:
+        return GAMES[id](**options)
+    except TypeError as error:
+        raise ValueError(f"the options of the game {id} do not fit it: {error}") from None

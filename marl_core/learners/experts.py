@@ -1,0 +1,60 @@
+"""Players that know the game in advance: the exact solution, and a hand-built footballer."""
+
+from typing import Any
+
+import numpy as np
+
+from marl_core.games import Game, Soccer
+from marl_core.games.grid_soccer import COLUMNS, GOAL_COLUMNS, GOAL_ROWS
+from marl_core.games.grids import HEADINGS, Cell
+from marl_core.learners.base import Need
+from marl_core.learners.fixed import Scripted
+from marl_core.solvers.markov import solve_zero_sum
+
+NORTH, SOUTH, EAST, WEST, STAND = range(5)
+
+
+class Perfect(Scripted):
+    id = "perfect"
+    title = "Exact solution"
+    summary = "Plays the game's minimax policy from the start. No opponent can exploit it."
+    needs = (Need.PAYOFFS, Need.ZERO_SUM)
+
+    def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
+        return {"policy": solve_zero_sum(game).policies[seat]}
+
+
+def hand_built_move(me: Cell, other: Cell, has_ball: bool, seat: int) -> int:
+    """Take the first wish that does not run into the other player, or else stand."""
+    forward, back = (WEST, EAST) if seat == 0 else (EAST, WEST)
+    if has_ball:
+        other_lane = SOUTH if me[0] <= GOAL_ROWS[0] else NORTH
+        # With the defender right ahead, or when wide of the goal, change lane.
+        wishes = [forward, other_lane] if me[0] in GOAL_ROWS else [other_lane, forward]
+    else:
+        # Get to the cell between the carrier and the goal that it attacks.
+        towards_goal = 1 if GOAL_COLUMNS[1 - seat] > 0 else -1
+        post = min(max(other[1] + towards_goal, 0), COLUMNS - 1)
+        behind = (post - me[1]) * towards_goal
+        lane = min(max(other[0], GOAL_ROWS[0]), GOAL_ROWS[1])
+        wishes = [back] * (behind > 0) + [SOUTH] * (lane > me[0]) + [NORTH] * (lane < me[0])
+        wishes += [forward] * (behind < -1)
+    for wish in wishes:
+        if (me[0] + HEADINGS[wish][0], me[1] + HEADINGS[wish][1]) != other:
+            return wish
+    return STAND
+
+
+class HandBuilt(Scripted):
+    id = "hand_built"
+    title = "Hand-built"
+    summary = "A few fixed rules: run at the goal with the ball, block the way without it."
+    needs = (Need.SOCCER,)
+
+    def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
+        assert isinstance(game, Soccer)
+        moves = []
+        for a, b, ball in map(game.position, range(game.state_count)):
+            me, other = (a, b) if seat == 0 else (b, a)
+            moves.append(hand_built_move(me, other, ball == seat, seat))
+        return {"policy": np.eye(len(HEADINGS))[moves]}

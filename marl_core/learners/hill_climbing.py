@@ -1,0 +1,128 @@
+"""Policy hill-climbing, plain and with "win or learn fast" (Bowling and Veloso, 2002)."""
+
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from marl_core.compiling import helper, kernel
+from marl_core.games import Game
+from marl_core.learners.policies import count_equal, dot, largest, take
+from marl_core.learners.q_learning import ValueLearner, update_q
+from marl_core.learners.settings import Rate, Schedule, Setting
+from marl_core.step import Floats, Step
+
+
+class Tables(NamedTuple):
+    policy: Floats
+    q: Floats
+    average_policy: Floats
+    visits: Floats
+
+
+@helper
+def tables(row: Floats, step: Step) -> Tables:
+    policy, row = take(row, step.action_count)
+    q, row = take(row, step.action_count)
+    average_policy, row = take(row, step.action_count)
+    visits, row = take(row, 1)
+    return Tables(policy, q, average_policy, visits)
+
+
+@helper
+def climb(policy: Floats, q: Floats, delta: float) -> None:
+    """Each worse action gives up to delta / (|A| - 1); the greedy ones share the sum."""
+    best = largest(q)
+    most = delta / max(len(policy) - 1, 1)
+    given = 0.0
+    for action in range(len(policy)):
+        loss = min(policy[action], most) * (q[action] < best)
+        policy[action] -= loss
+        given += loss
+    gain = given / count_equal(q, best)
+    for action in range(len(policy)):
+        policy[action] = min(policy[action] + gain * (q[action] == best), 1.0)
+
+
+@helper
+def update(memory: Floats, step: Step, alpha: float, delta_w: float, delta_l: float) -> None:
+    policy, q, average_policy, visits = tables(memory[step.state], step)
+    next_value = largest(tables(memory[step.next_state], step).q)
+    step.error = update_q(q, step.action, step.reward, next_value, alpha, step)
+
+    visits[0] += 1
+    weight = 1.0 / visits[0]
+    for action in range(len(policy)):
+        average_policy[action] += weight * (policy[action] - average_policy[action])
+
+    step.winning = dot(policy, q) > dot(average_policy, q)
+    climb(policy, q, delta_w if step.winning else delta_l)
+
+
+@kernel
+def learn_phc(memory: Floats, settings: Floats, step: Step) -> None:
+    alpha, delta = settings
+    update(memory, step, alpha, delta, delta)
+
+
+@kernel
+def learn_wolf(memory: Floats, settings: Floats, step: Step) -> None:
+    alpha, delta_w, ratio = settings
+    update(memory, step, alpha, delta_w, ratio * delta_w)
+
+
+class PHC(ValueLearner):
+    id = "phc"
+    title = "PHC"
+    summary = "Keeps a mixed policy and nudges it towards the best Q-value, always at one pace."
+    reads = ("alpha", "delta")
+    tables = staticmethod(tables)
+    learn = staticmethod(learn_phc)
+
+    delta: Annotated[
+        Schedule | None,
+        Setting(
+            "δ",
+            "Policy step",
+            "How much probability moves to the best action in one step. For WoLF this is "
+            "δw, the step while winning.",
+            "rate",
+            low=1e-6,
+            high=0.1,
+        ),
+    ] = None
+
+    def defaults(self, game: Game, seat: int) -> dict[str, Any]:
+        if game.episodic and game.zero_sum:
+            alpha, delta, ratio = Rate(1.0, 50_000), Rate(0.01, 100_000), 4
+        elif game.episodic:
+            alpha, delta, ratio = Rate(0.1, 5_000), Rate(0.001, 10_000), 4
+        elif game.state_count > 1:
+            alpha, delta, ratio = Rate(0.1, 100_000), Rate(0.001, 10_000), 4
+        elif game.players > 2:
+            alpha, delta, ratio = Rate(0.1, 100_000), Rate(0.01, 100), 3
+        else:
+            alpha, delta, ratio = Rate(0.01, 1_000_000), Rate(5e-5, 20_000), 2
+        return {"alpha": alpha, "delta": delta, "ratio": ratio, "explore": 0.05, "initial_q": 0.0}
+
+    def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
+        return super().initial_tables(game, seat) | {"average_policy": self.start}
+
+
+class WoLFPHC(PHC):
+    id = "wolf_phc"
+    title = "WoLF-PHC"
+    summary = "PHC that steps cautiously while it beats its own average policy, and fast when not."
+    judges_winning = True
+    reads = ("alpha", "delta", "ratio")
+    learn = staticmethod(learn_wolf)
+
+    ratio: Annotated[
+        Annotated[float, Field(gt=0, le=1000)] | None,
+        Setting(
+            "δl / δw",
+            "WoLF ratio",
+            "How many times faster it learns while losing. At 1 it is plain PHC.",
+            low=0.5,
+            high=16,
+        ),
+    ] = None

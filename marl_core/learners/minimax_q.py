@@ -1,0 +1,47 @@
+"""Minimax-Q (Littman, 1994): play for the best worst case."""
+
+from typing import NamedTuple
+
+from marl_core.compiling import helper, kernel
+from marl_core.learners.base import Need
+from marl_core.learners.joint_action import StageGameLearner, update_stage_game
+from marl_core.learners.policies import take
+from marl_core.solvers.zero_sum import solve_minimax
+from marl_core.step import Floats, Step
+
+
+class Tables(NamedTuple):
+    policy: Floats
+    values: Floats  # its own alone
+    worst_opponent: Floats
+    q: Floats
+
+
+@helper
+def tables(row: Floats, step: Step) -> Tables:
+    policy, row = take(row, step.action_count)
+    values, row = take(row, 1)
+    worst_opponent, row = take(row, step.action_counts[1 - step.seat])
+    q, row = take(row, step.joint_count)
+    return Tables(policy, values, worst_opponent, q)
+
+
+@kernel
+def learn(memory: Floats, settings: Floats, step: Step) -> None:
+    (alpha,) = settings
+    policy, values, worst_opponent, q = tables(memory[step.state], step)
+    next_values = tables(memory[step.next_state], step).values
+    if update_stage_game(q, next_values, step.rewards[step.seat : step.seat + 1], alpha, step):
+        stage_game = q.reshape(step.action_counts[0], step.action_counts[1])
+        own_rows = stage_game if step.seat == 0 else stage_game.T
+        values[0] = solve_minimax(own_rows, policy, worst_opponent, sharp=False)
+
+
+class MinimaxQ(StageGameLearner):
+    id = "minimax_q"
+    title = "Minimax-Q"
+    summary = "Learns the value of each joint action and plays for its best worst case."
+    needs = (Need.ACTIONS, Need.TWO_PLAYERS)
+    reads = ("alpha",)
+    tables = staticmethod(tables)
+    learn = staticmethod(learn)

@@ -1,0 +1,10 @@
+"""Sizes past which the library refuses at once. Each lies well above classroom use."""
+
+MAX_PLAYERS = 3  # in the learning loop; solvers and files take more
+MAX_ACTIONS = 64
+MAX_PAYOFFS = 1_000_000  # numbers in one payoff table
+MAX_PAYOFF = 1e100  # squares and sums of payoffs must stay finite
+MAX_STEPS = 1_000_000_000
+MAX_SEED = 2**53 - 1  # the largest whole number that a browser holds exactly
+MAX_SAMPLES = 1_000_000
+MAX_BYTES = 1_000_000_000  # tables and recording of one run

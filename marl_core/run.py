@@ -1,0 +1,117 @@
+"""What a run recorded."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from marl_core.checks import whole_number
+from marl_core.experiment import Experiment
+from marl_core.step import Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """Samples of a run, the first at step 0.
+
+    Lists have an entry for each player. A mean is over the steps since the sample before;
+    at sample 0, where there are none, it is 0 (and the mean policy is the start policy).
+    """
+
+    experiment: Experiment
+    steps: Ints
+    samples: Any  # records of loop.SAMPLE
+    snapshots: list[Floats]  # each learner's row for the watched state, at each sample
+    policy_sums: Floats
+    joint_counts: Floats  # (samples, joint actions): how often each was played
+    final_policies: list[Floats]
+
+    def tables(self, seat: int) -> dict[str, Floats]:
+        """A learner's tables in the watched state, by name, each (samples, entries)."""
+        layout = self.experiment.learners[seat].layout(self.experiment.game, seat)
+        return {name: self.snapshots[seat][:, cells] for name, cells in layout.items()}
+
+    @cached_property
+    def policies(self) -> list[Floats]:
+        """(samples, actions) in the watched state, exploration aside."""
+        counts = self.experiment.game.action_counts
+        return [rows[:, :count] for rows, count in zip(self.snapshots, counts, strict=True)]
+
+    @cached_property
+    def mean_policies(self) -> list[Floats]:
+        means = self.policy_sums / self._windows[:, None, None]
+        return [
+            np.vstack([policy[:1], means[1:, seat, : policy.shape[1]]])
+            for seat, policy in enumerate(self.policies)
+        ]
+
+    @property
+    def trails(self) -> list[Floats]:
+        """What to draw. Samples of a policy that flips would show an orbit that isn't there."""
+        return [
+            self.mean_policies[seat] if learner.jumps else self.policies[seat]
+            for seat, learner in enumerate(self.experiment.learners)
+        ]
+
+    @property
+    def rewards(self) -> list[Floats]:
+        return self._means("rewards")
+
+    @property
+    def winning(self) -> list[Floats]:
+        """The share of steps in which a WoLF learner judged that it was winning."""
+        return self._means("winning")
+
+    @property
+    def target_errors(self) -> list[Floats]:
+        """The root mean square of target minus Q-value, over the updates made."""
+        return [np.sqrt(mean) for mean in self._means("squared_errors")]
+
+    @property
+    def episode_length(self) -> float:
+        """Mean steps in an episode over the whole run; one cut short counts at its length."""
+        episodes = self.samples["finished"].sum() + self.samples["cut_short"].sum()
+        return float(self.steps[-1] / max(episodes, 1))
+
+    def final_policy(self, seat: int) -> Floats:
+        """(states, actions), exploration aside."""
+        return self.final_policies[whole_number("seat", seat, 0, len(self.final_policies) - 1)]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each sample, player and action."""
+        import pandas as pd  # slow to import, and only needed here
+
+        parts = []
+        for seat, names in enumerate(self.experiment.game.action_names):
+            columns = {
+                "step": self.steps.repeat(len(names)),
+                "player": seat,
+                "learner": self.experiment.learners[seat].title,
+                "action": np.tile(names, len(self.steps)),
+                "probability": self.policies[seat].ravel(),
+                "mean_probability": self.mean_policies[seat].ravel(),
+                "reward": self.rewards[seat].repeat(len(names)),
+            }
+            parts.append(pd.DataFrame(columns))
+        return pd.concat(parts, ignore_index=True)
+
+    @property
+    def nbytes(self) -> int:
+        arrays = [self.samples, self.policy_sums, self.joint_counts]
+        tables = sum(len(policy) * policy.strides[0] for policy in self.final_policies)
+        return tables + sum(array.nbytes for array in arrays + self.snapshots)
+
+    @property
+    def _windows(self) -> Ints:
+        return np.diff(self.steps, prepend=-1)
+
+    def _means(self, field: str) -> list[Floats]:
+        return list(self.samples[field].T[: self.experiment.game.players] / self._windows)
+
+    def __repr__(self) -> str:
+        titles = " against ".join(learner.title for learner in self.experiment.learners)
+        return f"<Run of {titles} in {self.experiment.game.name}, {self.steps[-1]:,} steps>"

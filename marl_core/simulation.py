@@ -1,0 +1,195 @@
+"""Running an experiment, at once or piece by piece."""
+
+import copy
+import math
+import time
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from marl_core import loop
+from marl_core.chance import first_counter
+from marl_core.checks import whole_number
+from marl_core.compiling import for_signature, is_compiled
+from marl_core.experiment import Experiment
+from marl_core.games import Game
+from marl_core.learners import Learner, Need
+from marl_core.learners.fixed import learn_nothing
+from marl_core.limits import MAX_BYTES, MAX_PLAYERS, MAX_SAMPLES, MAX_STEPS
+from marl_core.run import Run
+from marl_core.step import Floats, blank_record
+
+Item = TypeVar("Item")
+
+DEFAULT_SAMPLES = 2000
+FIRST_PIECE = 5_000  # steps; later pieces are sized by how long the last one took
+
+
+class Simulation:
+    """An experiment in progress. How it is cut up or recorded never changes its result.
+
+    `watch` is the state whose tables are recorded; by default the game's display state.
+    """
+
+    def __init__(
+        self, experiment: Experiment, samples: int = DEFAULT_SAMPLES, watch: int | None = None
+    ) -> None:
+        game, learners = experiment.game, experiment.learners
+        watch = game.display_state if watch is None else watch
+        self._watch = whole_number("watch", watch, 0, game.state_count - 1)
+        check_memory(experiment, samples)
+
+        self.experiment = experiment
+        self._layouts = [learner.layout(game, seat) for seat, learner in enumerate(learners)]
+        self._memories = [
+            np.zeros((game.state_count, learner.row_width(game, seat)))
+            for seat, learner in enumerate(learners)
+        ]
+        for seat, learner in enumerate(learners):
+            tables = self.tables(seat)
+            for name, values in learner.initial_tables(game, seat).items():
+                tables[name][:] = values
+        self._learns = [learner.learn for learner in learners]
+        self._settings, self._schedules = _pack_settings(learners)
+        self._rewind(samples)
+
+    def _rewind(self, samples: int) -> None:
+        """Set the clock, the dice and the recording to their start."""
+        game, learners, steps = self.experiment.game, self.experiment.learners, self.experiment.steps
+        self.step = game.blank_step()
+        self.step.horizon = steps
+        needs = {need for learner in learners for need in learner.needs}
+        self._course = course = blank_record(loop.COURSE)
+        course.chances, course.time_limit = game.chances, game.time_limit
+        course.shares_signal, course.shares_policies = Need.SIGNAL in needs, Need.POLICIES in needs
+        course.acts_itself = _padded([learner.act is not None for learner in learners])
+        course.watched_state, course.sample = self._watch, 1
+        course.counter = first_counter(self.experiment.seed)
+
+        count = min(int(samples), steps) + 1
+        self._sample_steps = np.arange(count) * steps // (count - 1)
+        self._samples = np.zeros(count, np.dtype((np.record, loop.SAMPLE)))
+        self._snapshots = [memory[[self._watch] * count] for memory in self._memories]
+        self._policy_sums = np.zeros((count, game.players, max(game.action_counts)))
+        self._joint_counts = np.zeros((count, self.step.joint_count))
+        self._pace = FIRST_PIECE
+
+    @property
+    def steps_done(self) -> int:
+        return int(self.step.t)
+
+    @property
+    def finished(self) -> bool:
+        return self.steps_done == self.experiment.steps
+
+    def tables(self, seat: int) -> dict[str, Floats]:
+        """A learner's live tables by name, each (states, entries)."""
+        return {name: self._memories[seat][:, cells] for name, cells in self._layouts[seat].items()}
+
+    def policies(self) -> list[Floats]:
+        """Each player's live policy, (states, actions)."""
+        return [self.tables(seat)["policy"] for seat in range(len(self._memories))]
+
+    def advance(self, steps: int) -> None:
+        """Take this many more steps, or as many as the experiment has left."""
+        game, learners = self.experiment.game, self.experiment.learners
+        until = self.steps_done + whole_number("steps", steps, 0, MAX_STEPS)
+        for_signature(loop.play, loop.SIGNATURE)(
+            *(min(until, self.experiment.steps), self.step, self._course),
+            *(game.move, game.rules, game.starts),
+            _padded([learner.act or loop.no_act for learner in learners]),
+            _padded(self._learns),
+            *(_padded(self._memories), _padded(self._settings), self._schedules),
+            *(self._sample_steps, self._samples, _padded(self._snapshots)),
+            *(self._policy_sums, self._joint_counts),
+        )
+
+    def advance_briefly(self, until: int = MAX_STEPS) -> None:
+        """Advance for about 50 ms, so that the caller can report progress or stop."""
+        began = time.perf_counter()
+        self.advance(min(self._pace, until - self.steps_done))
+        speed_up = 0.05 / max(time.perf_counter() - began, 1e-6)
+        self._pace = min(math.ceil(self._pace * min(speed_up, 50)), 2_000_000)
+
+    def rehearse(
+        self, steps: int, seed: int = 0, samples: int = 1, time_limit: int = 0, draw_chance: float = 0.0
+    ) -> Run:
+        """Let the players play as they stand, with no learning or exploring. They are left unchanged.
+
+        `time_limit` (if not the game's own) and `draw_chance` cut episodes short.
+        """
+        frozen = copy.copy(self)
+        frozen.experiment = self.experiment.but(steps=steps, seed=seed)
+        frozen._learns = [learn_nothing] * len(self._learns)
+        frozen._settings = [np.array([0.0, *settings[1:]]) for settings in self._settings]
+        frozen._schedules = np.zeros_like(self._schedules)
+        frozen._rewind(whole_number("samples", samples, 1, MAX_SAMPLES))
+        frozen._course.time_limit = time_limit or self._course.time_limit
+        frozen._course.draw_chance = draw_chance
+        return frozen.finish()
+
+    def run(self) -> Run:
+        """The samples completed so far, and the policies as they stand."""
+        done = slice(self._course.sample)
+        return Run(
+            self.experiment,
+            self._sample_steps[done],
+            self._samples[done],
+            [rows[done] for rows in self._snapshots],
+            self._policy_sums[done],
+            self._joint_counts[done],
+            [policy if self.finished else policy.copy() for policy in self.policies()],
+        )
+
+    def finish(self) -> Run:
+        while not self.finished:  # in pieces, so that Ctrl-C is heard
+            self.advance_briefly()
+        return self.run()
+
+
+def simulate(
+    game: Game,
+    learners: Sequence[Learner],
+    steps: int = 1_000_000,
+    seed: int = 0,
+    samples: int = DEFAULT_SAMPLES,
+) -> Run:
+    """Let one learner for each player play `steps` steps. Memory does not grow with steps."""
+    return Simulation(Experiment(game, learners, steps, seed), samples).finish()
+
+
+def needs_compiling(experiment: Experiment) -> bool:
+    """Whether running this will first have to wait for the compiler."""
+    kernels: list[Any] = [loop.play, experiment.game.move]
+    for learner in experiment.learners:
+        kernels += [learner.act or loop.no_act, learner.learn]
+    return not all(map(is_compiled, kernels))
+
+
+def _padded(items: list[Item]) -> tuple[Item, ...]:
+    """The loop always takes three seats, so that it compiles once. A spare one is not used."""
+    return (*items, *items)[:MAX_PLAYERS]
+
+
+def _pack_settings(learners: Sequence[Learner]) -> tuple[list[Floats], Floats]:
+    """Each seat's settings at step 0, and the schedules by which the loop updates them."""
+    each = [np.array(learner.schedules()) for learner in learners]
+    schedules = np.zeros((len(each), max(map(len, each)), 3))
+    for seat, own in enumerate(each):
+        schedules[seat, : len(own)] = own
+    return [own[:, 0].copy() for own in each], schedules
+
+
+def check_memory(experiment: Experiment, samples: int = DEFAULT_SAMPLES) -> None:
+    """Refuse a run that is too large, before anything is allocated."""
+    game = experiment.game
+    samples = min(whole_number("samples", samples, 1, MAX_SAMPLES), experiment.steps)
+    width = sum(learner.row_width(game, seat) for seat, learner in enumerate(experiment.learners))
+    per_sample = width + math.prod(game.action_counts) + 3 * max(game.action_counts)
+    needed = 8 * (game.state_count * width + samples * per_sample)
+    if needed > MAX_BYTES:
+        raise ValueError(
+            f"this run needs {needed / 1e6:,.0f} MB for {game.state_count:,} states and "
+            f"{samples:,} samples, past the limit of {MAX_BYTES / 1e6:,.0f} MB"
+        )

@@ -1,0 +1,31 @@
+"""Exact answers, to draw beside the learning. The learners use the same code."""
+
+from marl_core.solvers.correlated import (
+    OBJECTIVES,
+    correlated_equilibrium,
+    correlated_gain,
+    correlated_payoffs,
+)
+from marl_core.solvers.nash import (
+    equilibrium_sets,
+    lists_all_equilibria,
+    nash_equilibria,
+    pure_equilibria,
+)
+from marl_core.solvers.responses import (
+    action_values,
+    best_response_cells,
+    best_responses,
+    deviation_gains,
+    dominated_actions,
+    expected_payoffs,
+)
+from marl_core.solvers.welfare import (
+    fairness_optimum,
+    pareto_front,
+    pareto_optimal,
+    pareto_shortfall,
+    welfare_optimum,
+)
+from marl_core.solvers.zero_sum import minimax
+from marl_core.solvers.markov import exact_best_response, exact_match, shortest_episode, solve_zero_sum, worst_case_value

@@ -1,0 +1,139 @@
+"""Every extreme Nash equilibrium of a two-player game, degenerate or not.
+
+A corner strategy uses k actions and leaves the other player indifferent between k or
+more best responses. An extreme equilibrium is a pair of corners in which each player uses
+only best responses (Mangasarian, 1964). Sets of actions are bit masks.
+"""
+
+import math
+
+import numpy as np
+
+from marl_core.compiling import compiled, helper
+from marl_core.solvers.linear_systems import eliminate
+from marl_core.step import Floats, Ints
+
+TIE = 1e-9  # of the payoff differences involved, so one huge payoff blurs nothing else
+ROUNDING = 1e-14
+MOST_SUPPORTS = math.comb(24, 12)  # a 12 x 12 game
+
+
+def objection(rows: int, columns: int) -> str | None:
+    if math.comb(rows + columns, rows) > MOST_SUPPORTS:
+        return f"Nash equilibria are listed for games up to 12 x 12, not {rows} x {columns}"
+    return None
+
+
+@helper
+def _first_subset(subset: Ints, size: int) -> bool:
+    for index in range(size):
+        subset[index] = index
+    return True
+
+
+@helper
+def _next_subset(subset: Ints, size: int, out_of: int) -> bool:
+    """Step through the subsets of one size in dictionary order; False after the last."""
+    index = size - 1
+    while index >= 0 and subset[index] == out_of - size + index:
+        index -= 1
+    if index < 0:
+        return False
+    subset[index] += 1
+    for later in range(index + 1, size):
+        subset[later] = subset[later - 1] + 1
+    return True
+
+
+@helper
+def _difference(first: float, second: float) -> float:
+    return 0.0 if abs(first - second) <= ROUNDING * abs(first) else first - second
+
+
+@helper
+def _equalise(theirs: Floats, support: Ints, tied: Ints, size: int, system: Floats) -> bool:
+    """Find positive chances on `support` that make the `tied` replies equally good."""
+    for row in range(size):
+        largest = 0.0
+        for index in range(size):
+            payoffs = theirs[support[index]]
+            entry = _difference(payoffs[tied[row]], payoffs[tied[0]]) if row else 1.0
+            system[row, index], largest = entry, max(largest, abs(entry))
+        scale = 1.0 / max(largest, 1e-300)
+        for index in range(size):
+            system[row, index] *= scale
+        system[row, size] = row == 0  # the first equation makes the chances sum to 1
+    positive = eliminate(system, size, 1e-13)
+    for index in range(size):
+        positive &= system[index, size] > 1e-13
+    return positive
+
+
+@helper
+def _best_replies(theirs: Floats, support: Ints, size: int, system: Floats, reply: int) -> int:
+    """The replies that tie with `reply`, or 0 if any beats it."""
+    replies = 0
+    for other in range(theirs.shape[1]):
+        lead = magnitude = 0.0
+        for index in range(size):
+            payoffs = theirs[support[index]]
+            term = system[index, size] * _difference(payoffs[other], payoffs[reply])
+            lead, magnitude = lead + term, magnitude + abs(term)
+        if lead > TIE * magnitude:
+            return 0
+        if lead >= -TIE * magnitude:
+            replies |= 1 << other
+    return replies
+
+
+@compiled
+def _corners(theirs: Floats) -> tuple[Floats, Ints, Ints]:
+    """Strategies, their supports and the best replies, given `theirs[own action, reply]`."""
+    own, others = theirs.shape
+    most = 1
+    for count in range(1, min(own, others) + 1):
+        most = most * (own + others + 1 - count) // count
+    strategies = np.empty((most, own))
+    supports, replies = np.empty(most, np.int64), np.empty(most, np.int64)
+    support, tied = np.empty(own, np.int64), np.empty(others, np.int64)
+    system = np.empty((own, own + 1))
+    found = 0
+    for size in range(1, min(own, others) + 1):
+        more_supports = _first_subset(support, size)
+        while more_supports:
+            first_here = found
+            more_ties = _first_subset(tied, size)
+            while more_ties:
+                if _equalise(theirs, support, tied, size, system):
+                    best = _best_replies(theirs, support, size, system, tied[0])
+                    is_new = best != 0
+                    for earlier in range(first_here, found):
+                        is_new &= replies[earlier] != best
+                    if is_new:
+                        strategies[found], supports[found], replies[found] = 0.0, 0, best
+                        for index in range(size):
+                            strategies[found, support[index]] = system[index, size]
+                            supports[found] |= 1 << support[index]
+                        found += 1
+                more_ties = _next_subset(tied, size, others)
+            more_supports = _next_subset(support, size, own)
+    return strategies[:found], supports[:found], replies[:found]
+
+
+@compiled
+def extreme_equilibria(payoffs: Floats) -> Floats:
+    """One row for each equilibrium: the row player's strategy, then the column player's."""
+    xs, x_supports, replies_to_x = _corners(payoffs[1])
+    ys, y_supports, replies_to_y = _corners(payoffs[0].T.copy())
+    pairs = [
+        (i, j)
+        for i in range(len(xs))
+        for j in range(len(ys))
+        if not (x_supports[i] & ~replies_to_y[j] or y_supports[j] & ~replies_to_x[i])
+    ]
+    _, rows, columns = payoffs.shape
+    equilibria = np.empty((len(pairs), rows + columns))
+    for index, (i, j) in enumerate(pairs):
+        for action in range(rows + columns):
+            equilibria[index, action] = xs[i, action] if action < rows else ys[j, action - rows]
+    return equilibria

@@ -1,0 +1,190 @@
+"""Correlated equilibria: advice, drawn from a joint distribution, that nobody gains by ignoring."""
+
+import numpy as np
+
+from marl_core.checks import whole_number
+from marl_core.compiling import compiled, helper, kernel
+from marl_core.games import Game, stage_game
+from marl_core.solvers.linear_programs import maximise
+from marl_core.solvers.stage_games import action_in, floats_suffice, stride_of, unbeatable_equilibrium, worth
+from marl_core.step import Floats, Ints
+
+# Greenwald and Hall (2003).
+OBJECTIVES = {
+    "utilitarian": "Utilitarian: the largest sum",
+    "egalitarian": "Egalitarian: the largest minimum",
+    "republican": "Republican: the largest maximum",
+    "libertarian": "Libertarian: each for itself",
+}
+UTILITARIAN, EGALITARIAN, REPUBLICAN, LIBERTARIAN = range(4)
+LARGEST_PROBLEM = 1_000_000  # joint actions times constraints
+
+
+def objection(game: Game) -> str | None:
+    counts = np.array(game.action_counts)
+    if counts.prod() * (counts * (counts - 1)).sum() > LARGEST_PROBLEM:
+        return "correlated equilibria are computed for games up to 26 x 26 or 12 x 12 x 12"
+    return None
+
+
+@helper
+def _write_incentives(payoffs: Floats, counts: Ints, slack: float, problem: Floats) -> None:
+    """One row for each advised action and alternative: expected gain <= 0."""
+    first_row = 0
+    for player in range(len(counts)):
+        count, stride = counts[player], stride_of(counts, player)
+        for joint in range(payoffs.shape[1]):
+            advised = action_in(joint, counts, player)
+            for shift in range(1, count):
+                instead = joint + ((advised + shift) % count - advised) * stride
+                row = first_row + advised * (count - 1) + shift - 1
+                problem[row, joint] = payoffs[player, instead] - payoffs[player, joint]
+        first_row += count * (count - 1)
+    for row in range(first_row):
+        largest = 1e-300
+        for joint in range(payoffs.shape[1]):
+            largest = max(largest, abs(problem[row, joint]))
+        for joint in range(payoffs.shape[1]):
+            problem[row, joint] /= largest
+        # A little uneven slack breaks the ties on which the simplex method stalls.
+        problem[row, -1] = slack * (1.0 + row * 0.618 % 1.0)
+
+
+@compiled
+def raise_lowest_score(payoffs: Floats, counts: Ints, scores: Floats, tolerance: float, joint_policy: Floats) -> None:
+    """Find the correlated equilibrium whose lowest expected `scores[k, joint]` is highest.
+
+    The variables are the joint policy and a floor under the scores. Scores are made
+    positive, so the best policy uses all of its probability without being told to.
+    """
+    joints = payoffs.shape[1]
+    incentives = 0
+    for count in counts:
+        incentives += count * (count - 1)
+    problem = np.zeros((incentives + len(scores) + 2, joints + 2))
+    _write_incentives(payoffs, counts, tolerance / 20, problem)
+    lowest, spread = scores.min(), max(scores.max() - scores.min(), 1e-300)
+    for joint in range(joints):
+        problem[incentives, joint] = 1.0
+        for k in range(len(scores)):
+            problem[incentives + 1 + k, joint] = -1.0 - (scores[k, joint] - lowest) / spread
+    problem[incentives, -1] = 1.0
+    problem[incentives + 1 :, joints] = 1.0
+
+    answer, total = maximise(problem, tolerance), 0.0
+    for joint in range(joints):
+        total += answer[joint]
+    for joint in range(joints):
+        joint_policy[joint] = answer[joint] / total
+
+
+@helper
+def expected_worth(payoffs: Floats, joint_policy: Floats, favoured: int) -> float:
+    total = 0.0
+    for joint in range(len(joint_policy)):
+        total += joint_policy[joint] * worth(payoffs, joint, favoured)
+    return total
+
+
+@compiled
+def _favour(payoffs: Floats, counts: Ints, favoured: int, tolerance: float, joint_policy: Floats) -> None:
+    pure = unbeatable_equilibrium(payoffs, counts, favoured)
+    if pure >= 0:
+        joint_policy.fill(0.0)
+        joint_policy[pure] = 1.0
+        return
+    scores = np.empty((1, len(joint_policy)))
+    for joint in range(len(joint_policy)):
+        scores[0, joint] = worth(payoffs, joint, favoured)
+    raise_lowest_score(payoffs, counts, scores, tolerance, joint_policy)
+
+
+@helper
+def _best_for_all(payoffs: Floats, counts: Ints) -> int:
+    """A pure equilibrium in which everyone gets their highest payoff, or -1."""
+    pure = unbeatable_equilibrium(payoffs, counts, -1)
+    for player in range(len(payoffs)):
+        for joint in range(payoffs.shape[1]):
+            if payoffs[player, joint] > payoffs[player, pure]:
+                return -1
+    return pure
+
+
+@kernel
+def solve_correlated(
+    payoffs: Floats, counts: Ints, objective: int, player: int, tolerance: float, joint_policy: Floats
+) -> None:
+    """Write the equilibrium that an objective selects into `joint_policy`."""
+    if objective == EGALITARIAN and _best_for_all(payoffs, counts) < 0:
+        raise_lowest_score(payoffs, counts, payoffs, tolerance, joint_policy)
+        return
+    favoured = player if objective == LIBERTARIAN else -1
+    if objective == REPUBLICAN:
+        highest = -np.inf
+        for candidate in range(len(counts)):
+            _favour(payoffs, counts, candidate, tolerance, joint_policy)
+            if expected_worth(payoffs, joint_policy, candidate) > highest:
+                favoured, highest = candidate, expected_worth(payoffs, joint_policy, candidate)
+    _favour(payoffs, counts, favoured, tolerance, joint_policy)
+
+
+def _flattened(game: Game) -> tuple[Floats, Ints]:
+    payoffs = stage_game(game).payoffs
+    if reason := objection(game):
+        raise ValueError(reason)
+    return payoffs.reshape(game.players, -1).copy(), np.array(game.action_counts, np.int64)
+
+
+def correlated_equilibrium(game: Game, objective: str = "utilitarian", player: int = 0) -> Floats:
+    """A joint distribution `[a1, ..., an]`. The libertarian one is the best for `player`."""
+    if objective not in OBJECTIVES:
+        raise ValueError(f"objective must be one of {', '.join(OBJECTIVES)}, not {objective!r}")
+    payoffs, counts = _flattened(game)
+    player = whole_number("player", player, 0, game.players - 1)
+    joint_policy = np.empty(payoffs.shape[1])
+    tolerance = 1e-9 if floats_suffice(stage_game(game).payoffs) else 1e-14
+    rule = list(OBJECTIVES).index(objective)
+    solve_correlated(payoffs, counts, rule, player, tolerance, joint_policy)
+    return joint_policy.reshape(game.action_counts)
+
+
+def correlated_gain(game: Game, joint_policy: Floats) -> float:
+    """The most that a player gains by swapping one advised action for another; 0 at equilibrium."""
+    gain = 0.0
+    for seat, own in enumerate(stage_game(game).payoffs):
+        advice, payoffs = (
+            np.moveaxis(np.reshape(table, own.shape), seat, 0).reshape(own.shape[seat], -1)
+            for table in (joint_policy, own)
+        )
+        earned = advice @ payoffs.T  # [advised, played]
+        gain = max(gain, float((earned - earned.diagonal()[:, None]).max()))
+    return gain
+
+
+def correlated_payoffs(game: Game, players: tuple[int, int] = (0, 1)) -> Floats:
+    """The corners, in order, of the polygon of two players' payoffs in correlated equilibria."""
+    payoffs, counts = _flattened(game)
+    pair = payoffs[list(players)]
+    scaled = (pair - pair.min(axis=1, keepdims=True)) / [[game.reward_spread(p)] for p in players]
+
+    def furthest(direction: Floats) -> Floats:
+        joint_policy = np.empty(payoffs.shape[1])
+        raise_lowest_score(payoffs, counts, (direction @ scaled)[None], 1e-9, joint_policy)
+        return joint_policy
+
+    def corners_between(first: Floats, second: Floats, depth: int) -> list[Floats]:
+        across, up = scaled @ (second - first)
+        outward = np.array([up, -across])
+        if depth == 0 or np.hypot(across, up) < 1e-6:
+            return []
+        corner = furthest(outward)
+        if outward @ scaled @ (corner - first) < 1e-4 * np.hypot(across, up):
+            return []
+        before = corners_between(first, corner, depth - 1)
+        return [*before, corner, *corners_between(corner, second, depth - 1)]
+
+    compass = [furthest(np.array(way)) for way in [(1.0, 0), (0, 1.0), (-1.0, 0), (0, -1.0)]]
+    corners = []
+    for first, second in zip(compass, compass[1:] + compass[:1], strict=True):
+        corners += [first, *corners_between(first, second, depth=3)]
+    return np.array(corners) @ pair.T

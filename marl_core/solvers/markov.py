@@ -1,0 +1,175 @@
+"""Exact answers in stochastic games: minimax, best responses, win rates, the joint optimum."""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from marl_core.checks import whole_number
+from marl_core.compiling import kernel
+from marl_core.games import Game
+from marl_core.games.matrix import finite_array
+from marl_core.games.transitions import transitions
+from marl_core.solvers.zero_sum import solve_minimax
+from marl_core.step import Floats, Ints
+
+PRECISION = 1e-11  # of the spread of rewards
+MOST_SWEEPS = 100_000
+DRAW_CHANCE = 0.1  # Littman's test matches end in a draw with this chance at each step
+TEST_STEPS = 100_000
+
+
+class ZeroSumSolution(NamedTuple):
+    values: Floats  # [state], to the first player
+    policies: tuple[Floats, Floats]  # [player][state]
+    stage_games: Floats  # [state, a1, a2]
+    must_mix: NDArray[np.bool_]  # [state]: the stage game has no pure saddle point
+
+
+class BestResponse(NamedTuple):
+    policy: Floats  # [state], deterministic
+    values: Floats  # [state], to the responder
+
+
+class Match(NamedTuple):
+    won: float  # % of decided games that the first player wins; NaN if none is decided
+    games: float  # decided games in TEST_STEPS steps
+
+
+@kernel
+def _solve_stages(stage_games: Floats, rows: Floats, columns: Floats, values: Floats) -> None:
+    for state in range(len(values)):
+        values[state] = solve_minimax(stage_games[state], rows[state], columns[state], sharp=False)
+
+
+@kernel
+def _iterate_values(
+    rewards: Floats, weights: Floats, next_states: Ints, precision: float, floor: float, q: Floats, values: Floats
+) -> None:
+    """V(s) = max over a of rewards[s, a] + sum over k of weights[s, a, k] V(next[s, a, k])."""
+    for _ in range(MOST_SWEEPS):
+        change = 0.0
+        for state in range(len(values)):
+            best = floor
+            for action in range(rewards.shape[1]):
+                value = rewards[state, action]
+                for k in range(weights.shape[2]):
+                    value += weights[state, action, k] * values[next_states[state, action, k]]
+                q[state, action], best = value, max(best, value)
+            change, values[state] = max(change, abs(best - values[state])), best
+        if change <= precision:
+            return
+    raise ValueError("the values did not settle: use a discount further from 1")
+
+
+def _solve_mdp(
+    rewards: Floats, weights: Floats, next_states: Ints, floor: float = -np.inf
+) -> tuple[Floats, Floats]:
+    """The optimal Q-values and state values. Weights are discounted chances of going on."""
+    q, values = np.empty(rewards.shape), np.zeros(len(rewards))
+    arrays = [np.ascontiguousarray(array) for array in (rewards, weights, next_states)]
+    _iterate_values(*arrays, PRECISION * np.abs(rewards).max(), floor, q, values)  # type: ignore[call-arg]
+    return q, values
+
+
+def _two_players(game: Game, task: str) -> None:
+    if game.players != 2:
+        raise ValueError(f"{task} needs a game of two players, and {game.name} has {game.players}")
+
+
+def _policy_table(game: Game, policy: ArrayLike, seat: int) -> Floats:
+    table, shape = finite_array(policy, "the policy"), (game.state_count, game.action_counts[seat])
+    if table.shape not in (shape, shape[1:]):
+        raise ValueError(f"the policy must have the shape {shape}, not {table.shape}")
+    if table.min() < 0 or np.abs(table.sum(axis=-1) - 1).max() > 1e-5:
+        raise ValueError("each row of the policy must hold probabilities that sum to 1")
+    return np.broadcast_to(table / table.sum(axis=-1, keepdims=True), shape)
+
+
+@functools.lru_cache(maxsize=8)
+def solve_zero_sum(game: Game) -> ZeroSumSolution:
+    """Shapley iteration: solve every stage game, back the values up, and repeat."""
+    if not game.zero_sum:
+        raise ValueError(f"{game.name} is not a zero-sum game of two players")
+    next_states, done, rewards = transitions(game)
+    going_on, now = game.discount * ~done, rewards[0].mean(axis=-1)
+    rows, columns = (np.empty((game.state_count, count)) for count in game.action_counts)
+    values = np.zeros(game.state_count)
+    for _ in range(MOST_SWEEPS):
+        later = np.einsum("sjc,sjc->sj", going_on, values[next_states]) / game.chances
+        stage_games, before = (now + later).reshape(-1, *game.action_counts), values.copy()
+        _solve_stages(stage_games, rows, columns, values)
+        if np.abs(values - before).max() <= 100 * PRECISION * game.reward_spread(0):
+            break
+    else:
+        raise ValueError("the values did not settle: use a discount further from 1")
+    gap = stage_games.max(axis=1).min(axis=1) - stage_games.min(axis=2).max(axis=1)
+    must_mix = gap > 1e-7 * game.reward_spread(0)
+    for array in (values, rows, columns, stage_games, must_mix):
+        array.flags.writeable = False  # callers share the cached answer
+    return ZeroSumSolution(values, (rows, columns), stage_games, must_mix)
+
+
+def _against(game: Game, policy: ArrayLike, seat: int, paid: int, sign: int) -> BestResponse:
+    """The other player's optimal policy if it is paid `sign` times the reward of `paid`."""
+    _two_players(game, "a best response")
+    chances = _policy_table(game, policy, seat)[:, None, :, None] / game.chances
+    next_states, done, rewards = (  # as [state, response, frozen action, chance]
+        np.moveaxis(table.reshape(-1, *game.action_counts, game.chances), 2 - seat, 1)
+        for table in (*transitions(game)[:2], transitions(game).rewards[paid])
+    )
+    shape = (*next_states.shape[:2], -1)
+    q, values = _solve_mdp(
+        sign * (chances * rewards).sum(axis=(2, 3)),
+        (game.discount * chances * ~done).reshape(shape),
+        next_states.reshape(shape),
+    )
+    return BestResponse(np.eye(q.shape[1])[q.argmax(axis=1)], values)
+
+
+def exact_best_response(game: Game, policy: ArrayLike, seat: int = 0) -> BestResponse:
+    """The other player's best reply to a frozen `policy` in `seat`."""
+    seat = whole_number("seat", seat, 0, 1)
+    return _against(game, policy, seat, paid=1 - seat, sign=1)
+
+
+def worst_case_value(game: Game, policy: ArrayLike, seat: int = 0) -> float:
+    """The least discounted return that any opponent can hold it to, averaged over starts."""
+    seat = whole_number("seat", seat, 0, 1)
+    return -float(_against(game, policy, seat, paid=seat, sign=-1).values[game.starts].mean())
+
+
+def exact_match(game: Game, policies: Sequence[ArrayLike]) -> Match:
+    """What Littman's test of two frozen policies gives on average, without sampling."""
+    _two_players(game, "a match")
+    if not game.episodic or len(policies) != 2:
+        raise ValueError("a match needs a game that ends, and a policy for each player")
+    first, second = (_policy_table(game, policy, seat) for seat, policy in enumerate(policies))
+    next_states, done, rewards = (
+        table.reshape(game.state_count, 1, -1)
+        for table in (*transitions(game)[:2], transitions(game).rewards[0])
+    )
+    joint = (first[:, :, None] * second[:, None, :]).reshape(game.state_count, 1, -1)
+    chances = joint.repeat(game.chances, axis=2) / game.chances
+
+    def per_game(counted: ArrayLike) -> float:
+        going_on = (1 - DRAW_CHANCE) * chances * ~done
+        _, totals = _solve_mdp((chances * counted).sum(axis=2), going_on, next_states)
+        return float(totals[game.starts].mean())
+
+    wins, decided, length = per_game(done & (rewards > 0)), per_game(done), per_game(1.0)
+    return Match(100 * wins / decided if decided > 1e-9 else np.nan, TEST_STEPS * decided / length)
+
+
+@functools.lru_cache(maxsize=32)
+def shortest_episode(game: Game) -> float:
+    """The fewest steps, on average, in which the players could end the game if they teamed up."""
+    if not game.episodic:
+        raise ValueError(f"{game.name} has no episodes")
+    next_states, done, _ = transitions(game)
+    cost = np.full(next_states.shape[:2], -1.0)
+    # The floor stops the count in states that no episode reaches and none could leave.
+    _, values = _solve_mdp(cost, ~done / game.chances, next_states, floor=-200.0)
+    return -float(values[game.starts].mean())

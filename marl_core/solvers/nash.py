@@ -1,0 +1,94 @@
+"""Nash equilibria of a matrix game, checked before they are returned."""
+
+import itertools
+
+import numpy as np
+
+from marl_core.games import Game, stage_game
+from marl_core.solvers import bimatrix
+from marl_core.solvers.exact_corners import exact_equilibria
+from marl_core.solvers.responses import best_response_cells, deviation_gains
+from marl_core.solvers.stage_games import floats_suffice
+from marl_core.solvers.tracing import trace_equilibrium
+from marl_core.step import Floats
+
+Profile = tuple[Floats, ...]
+
+PRIORS_TRIED = 12
+MOST_PURE_EQUILIBRIA = 10_000
+
+
+def pure_equilibria(game: Game) -> list[tuple[int, ...]]:
+    """The joint actions in which everyone plays a best response."""
+    return [tuple(cell) for cell in np.argwhere(best_response_cells(game).all(axis=0)).tolist()]
+
+
+def lists_all_equilibria(game: Game) -> bool:
+    """Whether `nash_equilibria` is sure to miss no extreme equilibrium."""
+    return game.players == 2
+
+
+def nash_equilibria(game: Game) -> list[Profile]:
+    """Equilibria, each as one strategy a player, with the pure ones first.
+
+    For two players these are all the extreme equilibria; see `equilibrium_sets` for what
+    lies between them. For more players they are all the pure ones and those mixed ones
+    that a search finds: at least one equilibrium, but maybe not all.
+    """
+    if game.players == 2:
+        found = _extreme_equilibria(stage_game(game).payoffs)
+    else:
+        found = _some_equilibria(game)
+    _, first_seen = np.unique(found.round(12), axis=0, return_index=True)
+    found = found[sorted(first_seen, key=lambda row: (np.count_nonzero(found[row]), row))]
+
+    strategies = np.split(found, np.cumsum(game.action_counts)[:-1], axis=1)
+    allowed = [1e-7 * (high - low) + 1e-13 * abs(high) for low, high in game.reward_ranges]
+    if not len(found) or (deviation_gains(game, strategies).T > allowed).any():
+        raise ValueError("no equilibrium could be verified: the payoffs span too many magnitudes")
+    return list(zip(*strategies, strict=True))
+
+
+def _extreme_equilibria(payoffs: Floats) -> Floats:
+    if objection := bimatrix.objection(*payoffs.shape[1:]):
+        raise ValueError(objection)
+    if floats_suffice(payoffs):
+        found = bimatrix.extreme_equilibria(payoffs.copy())
+        if len(found):
+            return found
+    return exact_equilibria(payoffs)
+
+
+def _some_equilibria(game: Game) -> Floats:
+    payoffs = stage_game(game).payoffs.reshape(game.players, -1).copy()
+    counts = np.array(game.action_counts, np.int64)
+    pure = pure_equilibria(game)
+    if len(pure) > MOST_PURE_EQUILIBRIA:
+        raise ValueError(f"this game has {len(pure):,} pure equilibria, too many to list")
+    found = [
+        np.concatenate([np.eye(count)[action] for count, action in zip(counts, cell, strict=True)])
+        for cell in pure
+    ]
+    for prior in range(PRIORS_TRIED):
+        profile = trace_equilibrium(payoffs, counts, prior)
+        if not found or np.abs(np.array(found) - profile).max(axis=1).min() > 1e-4:
+            found.append(profile)
+    return np.array(found)
+
+
+def equilibrium_sets(equilibria: list[Profile]) -> list[tuple[Floats, Floats]]:
+    """Group the extreme equilibria of a two-player game into the largest sets X x Y.
+
+    Any mix of the rows of X is in equilibrium with any mix of the rows of Y, so a set with
+    two rows on one side is a segment of equilibria.
+    """
+    partners: dict[tuple[float, ...], set[tuple[float, ...]]] = {}
+    for row, column in equilibria:
+        partners.setdefault(tuple(row), set()).add(tuple(column))
+    shared = {frozenset(columns) for columns in partners.values()}
+    while fresh := {a & b for a, b in itertools.combinations(shared, 2) if a & b} - shared:
+        shared |= fresh
+    return [
+        (np.array([x for x, ys in partners.items() if ys >= set(columns)]), np.array(columns))
+        for columns in sorted(map(sorted, shared), reverse=True)
+    ]

@@ -1,0 +1,75 @@
+"""Outcomes that are good for the group, whether or not they are stable."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marl_core.games import Game, stage_game
+from marl_core.solvers.zero_sum import minimax
+from marl_core.step import Floats
+
+
+def _outcomes(game: Game) -> Floats:
+    """(joint actions, players)"""
+    return stage_game(game).payoffs.reshape(game.players, -1).T
+
+
+def pareto_optimal(game: Game) -> NDArray[np.bool_]:
+    """`[a1, ..., an]`: no other joint action is as good for all and better for one."""
+    outcomes = _outcomes(game)
+    beaten = [((outcomes >= own).all(1) & (outcomes > own).any(1)).any() for own in outcomes]
+    return ~np.reshape(beaten, game.action_counts)
+
+
+def pareto_shortfall(game: Game, payoffs: Floats) -> float:
+    """How much some lottery over joint actions would give every player on top of `payoffs`."""
+    return max(minimax(_outcomes(game) - payoffs).value, 0.0)
+
+
+def pareto_front(game: Game, players: tuple[int, int] = (0, 1)) -> Floats:
+    """The corners, left to right, of the best payoffs that lotteries can give two players."""
+    front: list[Floats] = []
+    for point in np.unique(_outcomes(game)[:, list(players)], axis=0):
+        while front and point[1] >= front[-1][1]:
+            front.pop()
+        while len(front) > 1:
+            (x1, y1), (x2, y2) = front[-1] - front[-2], point - front[-2]
+            if x1 * y2 < x2 * y1:  # the last corner stands above the line to this point
+                break
+            front.pop()
+        front.append(point)
+    return np.array(front)
+
+
+def welfare_optimum(game: Game) -> Floats:
+    """The joint distribution with the largest sum of payoffs; ties share it."""
+    welfare = stage_game(game).payoffs.sum(axis=0)
+    best = welfare == welfare.max()
+    shares: Floats = best / best.sum()
+    return shares
+
+
+def fairness_optimum(game: Game) -> Floats:
+    """The joint distribution with the largest product of expected payoffs.
+
+    A product of losses means nothing, so a player who can lose counts from its worst payoff.
+    """
+    from scipy.optimize import minimize  # slow to import
+
+    candidates = pareto_optimal(game).ravel()
+    outcomes = _outcomes(game)
+    gains = (outcomes - np.minimum(outcomes.min(axis=0), 0))[candidates]
+    gains = gains[:, gains.max(axis=0) > 0]
+    gains = gains / gains.max(axis=0) + 1e-15
+
+    # This is least where the weights sum to 1 and the product is largest.
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        means, players = weights @ gains + 1e-300, gains.shape[1]
+        return players * weights.sum() - np.log(means).sum(), players - gains @ (1 / means)
+
+    start = np.full(len(gains), 1 / len(gains))
+    precise = {"ftol": 1e-15, "gtol": 1e-10}
+    weights = minimize(loss, start, jac=True, bounds=[(1e-12, 1)] * len(gains), options=precise).x
+    joint_policy = np.zeros(len(outcomes))
+    joint_policy[candidates] = np.where(weights > 1e-9, weights, 0)
+    shares: Floats = joint_policy.reshape(game.action_counts) / joint_policy.sum()
+    return shares

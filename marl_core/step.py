@@ -1,0 +1,72 @@
+"""The record that the loop, the game and the learners pass between them."""
+
+import math
+from typing import Any, TypeAlias
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from marl_core.limits import MAX_ACTIONS, MAX_PLAYERS
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Step: TypeAlias = Any  # one record of STEP, read as step.state, step.reward, ...
+
+STEP = np.dtype(
+    [
+        # The game. In a game of two, a silent third seat has one action.
+        ("players", "i8"),
+        ("action_counts", "i8", MAX_PLAYERS),
+        ("strides", "i8", MAX_PLAYERS),  # joint = sum of action * stride
+        ("joint_count", "i8"),
+        ("discount", "f8"),
+        ("horizon", "i8"),  # how many steps the experiment has
+        # What happened in this step.
+        ("t", "i8"),  # steps taken before this one
+        ("state", "i8"),
+        ("signal", "f8"),  # uniform in [0, 1), the same for all players
+        ("policies", "f8", (MAX_PLAYERS, MAX_ACTIONS)),  # only if a learner asks for them
+        ("actions", "i8", MAX_PLAYERS),
+        ("joint", "i8"),
+        ("cells", "i8", (2, 8)),  # for a grid game's working: where pieces are, and where they aim
+        ("chance", "i8"),  # which of the game's equally likely outcomes came up
+        ("rewards", "f8", MAX_PLAYERS),
+        ("next_state", "i8"),
+        ("done", "?"),  # the game itself ended; a time limit does not set this
+        # The learner whose turn it is to act or learn.
+        ("seat", "i8"),
+        ("action_count", "i8"),
+        ("explore", "f8"),
+        ("luck", "f8"),  # uniform in [0, 1), its own
+        ("action", "i8"),
+        ("reward", "f8"),
+        ("scratch", "f8", MAX_ACTIONS),  # for its working, since a kernel cannot allocate
+        # What that learner reports about its update.
+        ("error", "f8"),  # target minus old Q-value
+        ("winning", "?"),
+    ],
+    align=True,
+)
+
+# Fixed signatures let the loop call any game or learner without being compiled again.
+STEP_TYPE = numba.from_dtype(STEP)
+MOVE = numba.void(numba.float64[::1], STEP_TYPE)  # move(rules, step)
+ACT = numba.int64(numba.float64[:, ::1], numba.float64[::1], STEP_TYPE)
+LEARN = numba.void(*ACT.args)  # learn(memory, settings, step)
+
+
+def blank_record(dtype: np.dtype[Any]) -> Any:
+    """A zeroed record whose fields are attributes, compiled or not."""
+    return np.zeros(1, np.dtype((np.record, dtype)))[0]
+
+
+def blank_step(action_counts: tuple[int, ...], seat: int = 0) -> Step:
+    """A step record that knows the shape of a game, as seen from one seat."""
+    step, players = blank_record(STEP), len(action_counts)
+    counts = action_counts + (1,) * (MAX_PLAYERS - players)
+    step.players, step.action_counts, step.joint_count = players, counts, math.prod(counts)
+    step.strides = [math.prod(counts[player + 1 :]) for player in range(MAX_PLAYERS)]
+    step.policies[players:, 0] = 1.0
+    step.seat, step.action_count = seat, counts[seat]
+    return step
