@@ -24,7 +24,8 @@ def source_fingerprint(package: Path) -> str:
     """Numba misses an edit to a helper in another file, so any edit gets a fresh cache."""
     digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
     for source in sorted(package.rglob("*.py")):
-        digest.update(source.read_bytes())
+        if source.parent.name != "studies":  # which compiled code never calls
+            digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
 

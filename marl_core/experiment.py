@@ -1,13 +1,14 @@
 """One experiment, one description: what controls edit, links carry and caches are keyed by."""
 
 import dataclasses
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from marl_core import games, learners
-from marl_core.checks import whole_number
+from marl_core.checks import text_of, whole_number
 from marl_core.games import Game
-from marl_core.learners import Learner
+from marl_core.learners import Learner, Rate
 from marl_core.limits import MAX_PLAYERS, MAX_SEED, MAX_STEPS
 
 FORMAT_VERSION = 1
@@ -41,6 +42,29 @@ class Experiment:
     def with_learner(self, seat: int, learner: Learner) -> Self:
         return self.but(learners=(*self.learners[:seat], learner, *self.learners[seat + 1 :]))
 
+    def setting(self, path: str) -> tuple[list[int], str]:
+        """The seats and the setting that a path such as "p1.alpha" or "all.ratio" names."""
+        who, _, name = path.partition(".")
+        seats = [
+            seat
+            for seat, learner in enumerate(self.learners)
+            if who in ("all", f"p{seat + 1}") and name in learner.settings()
+        ]
+        if not seats:
+            raise ValueError(f"no learner here has the setting {path!r}; write it like p1.alpha")
+        return seats, name
+
+    def with_setting(self, path: str, value: Any) -> Self:
+        """Change one setting. A number for a rate moves its start and keeps its decay."""
+        seats, name = self.setting(path)
+        seated = list(self.learners)
+        for seat in seats:
+            old = getattr(seated[seat], name)
+            moves_start = isinstance(old, Rate) and isinstance(value, int | float)
+            new = dataclasses.asdict(old) | {"start": value} if moves_start else value
+            seated[seat] = seated[seat].but(**{name: new})
+        return self.but(learners=seated)
+
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for `json.dumps`."""
         return {
@@ -51,6 +75,16 @@ class Experiment:
             "seed": self.seed,
         }
 
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
+
+    @classmethod
+    def from_json(cls, content: str | bytes) -> Self:
+        try:
+            return cls.from_dict(json.loads(text_of(content)))
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise ValueError(f"this is not a saved experiment, which is JSON: {error}") from None
+
     @classmethod
     def from_dict(cls, description: Mapping[str, Any]) -> Self:
         try:
@@ -59,6 +93,8 @@ class Experiment:
                     f"the experiment has format version {version!r}, "
                     f"but this release reads version {FORMAT_VERSION}"
                 )
+            if unknown := set(description) - {"version", "game", "learners", "steps", "seed"}:
+                raise ValueError(f"an experiment has no part called {min(unknown)!r:.60}")
             game = games.from_dict(description["game"])
             seated = [learners.from_dict(learner) for learner in description["learners"]]
             return cls(game, seated, description["steps"], description["seed"])

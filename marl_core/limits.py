@@ -8,3 +8,6 @@ MAX_STEPS = 1_000_000_000
 MAX_SEED = 2**53 - 1  # the largest whole number that a browser holds exactly
 MAX_SAMPLES = 1_000_000
 MAX_BYTES = 1_000_000_000  # tables and recording of one run
+MAX_FILE_BYTES = 1_000_000  # a game, a saved experiment or a lesson
+MAX_NAME = 200  # characters
+MAX_RUNS = 1_000_000  # tasks in one study

@@ -88,13 +88,12 @@ def choose(
 
 
 @helper
-def update(
-    seat: int, learn: Learn, memory: Floats, now: Floats, step: Step, sample: Any
-) -> None:
+def update(seat: int, learn: Learn, memory: Floats, now: Floats, step: Step, sample: Any) -> None:
     step.seat, step.action_count = seat, step.action_counts[seat]
     step.action, step.reward = step.actions[seat], step.rewards[seat]
     step.error, step.winning = 0.0, False
     learn(memory, now[1:], step)
+    step.errors[seat], step.winners[seat] = step.error, step.winning
     sample.rewards[seat] += step.reward
     sample.squared_errors[seat] += step.error * step.error
     sample.winning[seat] += step.winning

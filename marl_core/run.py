@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from marl_core.checks import whole_number
 from marl_core.experiment import Experiment
 from marl_core.step import Floats, Ints
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,10 +79,8 @@ class Run:
         """(states, actions), exploration aside."""
         return self.final_policies[whole_number("seat", seat, 0, len(self.final_policies) - 1)]
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """One row for each sample, player and action."""
-        import pandas as pd  # slow to import, and only needed here
-
         parts = []
         for seat, names in enumerate(self.experiment.game.action_names):
             columns = {

@@ -3,7 +3,7 @@
 import copy
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -56,7 +56,11 @@ class Simulation:
 
     def _rewind(self, samples: int) -> None:
         """Set the clock, the dice and the recording to their start."""
-        game, learners, steps = self.experiment.game, self.experiment.learners, self.experiment.steps
+        game, learners, steps = (
+            self.experiment.game,
+            self.experiment.learners,
+            self.experiment.steps,
+        )
         self.step = game.blank_step()
         self.step.horizon = steps
         needs = {need for learner in learners for need in learner.needs}
@@ -91,6 +95,11 @@ class Simulation:
         """Each player's live policy, (states, actions)."""
         return [self.tables(seat)["policy"] for seat in range(len(self._memories))]
 
+    def rates(self, seat: int) -> dict[str, float]:
+        """The values that a learner's settings had in the latest step."""
+        names = ("explore", *self.experiment.learners[seat].reads)
+        return dict(zip(names, self._settings[seat].tolist(), strict=True))
+
     def advance(self, steps: int) -> None:
         """Take this many more steps, or as many as the experiment has left."""
         game, learners = self.experiment.game, self.experiment.learners
@@ -105,15 +114,27 @@ class Simulation:
             *(self._policy_sums, self._joint_counts),
         )
 
-    def advance_briefly(self, until: int = MAX_STEPS) -> None:
+    def _advance_briefly(self, until: int) -> None:
         """Advance for about 50 ms, so that the caller can report progress or stop."""
         began = time.perf_counter()
         self.advance(min(self._pace, until - self.steps_done))
         speed_up = 0.05 / max(time.perf_counter() - began, 1e-6)
         self._pace = min(math.ceil(self._pace * min(speed_up, 50)), 2_000_000)
 
+    def advancing(self, until: int = MAX_STEPS) -> Iterator[float]:
+        """Advance to a step, yielding the share of the experiment that is done now and then."""
+        until = min(until, self.experiment.steps)
+        while self.steps_done < until:
+            self._advance_briefly(until)
+            yield self.steps_done / self.experiment.steps
+
     def rehearse(
-        self, steps: int, seed: int = 0, samples: int = 1, time_limit: int = 0, draw_chance: float = 0.0
+        self,
+        steps: int,
+        seed: int = 0,
+        samples: int = 1,
+        time_limit: int = 0,
+        draw_chance: float = 0.0,
     ) -> Run:
         """Let the players play as they stand, with no learning or exploring. They are left unchanged.
 
@@ -129,8 +150,8 @@ class Simulation:
         frozen._course.draw_chance = draw_chance
         return frozen.finish()
 
-    def run(self) -> Run:
-        """The samples completed so far, and the policies as they stand."""
+    def run(self, policies: bool = True) -> Run:
+        """The samples completed so far and, unless left out, the policies as they stand."""
         done = slice(self._course.sample)
         return Run(
             self.experiment,
@@ -139,12 +160,12 @@ class Simulation:
             [rows[done] for rows in self._snapshots],
             self._policy_sums[done],
             self._joint_counts[done],
-            [policy if self.finished else policy.copy() for policy in self.policies()],
+            [policy if self.finished else policy.copy() for policy in self.policies() if policies],
         )
 
     def finish(self) -> Run:
-        while not self.finished:  # in pieces, so that Ctrl-C is heard
-            self.advance_briefly()
+        for _ in self.advancing():  # in pieces, so that Ctrl-C is heard
+            pass
         return self.run()
 
 
@@ -181,11 +202,17 @@ def _pack_settings(learners: Sequence[Learner]) -> tuple[list[Floats], Floats]:
     return [own[:, 0].copy() for own in each], schedules
 
 
+def table_entries(experiment: Experiment) -> list[int]:
+    """How many numbers each learner keeps, at 8 bytes each."""
+    game, learners = experiment.game, enumerate(experiment.learners)
+    return [game.state_count * learner.row_width(game, seat) for seat, learner in learners]
+
+
 def check_memory(experiment: Experiment, samples: int = DEFAULT_SAMPLES) -> None:
     """Refuse a run that is too large, before anything is allocated."""
     game = experiment.game
     samples = min(whole_number("samples", samples, 1, MAX_SAMPLES), experiment.steps)
-    width = sum(learner.row_width(game, seat) for seat, learner in enumerate(experiment.learners))
+    width = sum(table_entries(experiment)) // game.state_count
     per_sample = width + math.prod(game.action_counts) + 3 * max(game.action_counts)
     needed = 8 * (game.state_count * width + samples * per_sample)
     if needed > MAX_BYTES:

@@ -45,6 +45,8 @@ STEP = np.dtype(
         # What that learner reports about its update.
         ("error", "f8"),  # target minus old Q-value
         ("winning", "?"),
+        ("errors", "f8", MAX_PLAYERS),  # each seat's, for the inspector
+        ("winners", "?", MAX_PLAYERS),
     ],
     align=True,
 )

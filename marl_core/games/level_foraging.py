@@ -153,7 +153,10 @@ def _levels(name: str, levels: Sequence[int], fewest: int, most: int) -> tuple[i
 
 
 def foraging(
-    size: int = 5, robots: Sequence[int] = (1, 1), items: Sequence[int] = (2,), discount: float = 0.9
+    size: int = 5,
+    robots: Sequence[int] = (1, 1),
+    items: Sequence[int] = (2,),
+    discount: float = 0.9,
 ) -> Foraging:
     """`robots` and `items` list their levels. By default the one item takes both robots."""
     return Foraging(size, robots, items, discount)

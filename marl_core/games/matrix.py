@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from marl_core.checks import discount_factor
 from marl_core.compiling import kernel
 from marl_core.games.base import Game
-from marl_core.limits import MAX_ACTIONS, MAX_PAYOFF, MAX_PAYOFFS
+from marl_core.games.numbers import distinct_names
+from marl_core.limits import MAX_ACTIONS, MAX_NAME, MAX_PAYOFF, MAX_PAYOFFS
 from marl_core.step import Floats, Step
 
 
@@ -66,12 +67,14 @@ class MatrixGame(Game):
         if max(counts) > MAX_ACTIONS:
             raise ValueError(f"a player may have at most {MAX_ACTIONS} actions, not {max(counts)}")
         if actions is None:
-            actions = [[f"a{action + 1}" for action in range(count)] for count in counts]
+            actions = [[""] * count for count in counts]
         if tuple(map(len, actions)) != counts:
             raise ValueError(f"actions must hold {counts} names, one list for each player")
 
-        self.name = str(name)
-        self.action_names = tuple(tuple(map(str, names)) for names in actions)
+        self.name = str(name)[:MAX_NAME]
+        self.action_names = tuple(
+            tuple(distinct_names(str(name)[:MAX_NAME] for name in names)) for names in actions
+        )
         self.rules = table.flatten()
         self.payoffs = table
         self.payoffs.flags.writeable = False

@@ -7,9 +7,9 @@ from marl_core.games import classics
 from marl_core.games.base import Game
 from marl_core.games.grid_soccer import soccer
 from marl_core.games.level_foraging import foraging
+from marl_core.games.matrix import LastActionGame, MatrixGame
 from marl_core.games.pacman import multi_pacman
 from marl_core.games.race import gridworld
-from marl_core.games.matrix import LastActionGame, MatrixGame
 
 CLASSICS: dict[str, Callable[[], MatrixGame]] = {
     "matching_pennies": classics.matching_pennies,
@@ -21,7 +21,14 @@ CLASSICS: dict[str, Callable[[], MatrixGame]] = {
     "stag_hunt": classics.stag_hunt,
     "shapley": classics.shapley,
 }
-GAMES: dict[str, Callable[..., Any]] = {**CLASSICS, "matrix": MatrixGame, "soccer": soccer, "gridworld": gridworld, "multi_pacman": multi_pacman, "foraging": foraging}
+GAMES: dict[str, Callable[..., Any]] = {
+    **CLASSICS,
+    "matrix": MatrixGame,
+    "soccer": soccer,
+    "gridworld": gridworld,
+    "multi_pacman": multi_pacman,
+    "foraging": foraging,
+}
 
 
 def from_dict(description: Mapping[str, Any]) -> Game:

@@ -4,17 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from marl_core.learners.base import Learner, Need
+from marl_core.learners.cards import Card, Line, Theory, Update
 from marl_core.learners.correlated_q import CorrelatedQ
-from marl_core.learners.gradient_ascent import IGA, GradientAscent, WoLFIGA
-from marl_core.learners.nash_q import NashQ
-from marl_core.learners.opponent_models import CJAL, JAL
-from marl_core.learners.regret_matching import RegretMatching, RegretMatching2000
-from marl_core.learners.scripts import Cycle, Switcher, TitForTat
 from marl_core.learners.experts import HandBuilt, Perfect
 from marl_core.learners.fixed import Fixed
+from marl_core.learners.gradient_ascent import IGA, GradientAscent, WoLFIGA
 from marl_core.learners.hill_climbing import PHC, WoLFPHC
 from marl_core.learners.minimax_q import MinimaxQ
+from marl_core.learners.nash_q import NashQ
+from marl_core.learners.opponent_models import CJAL, JAL
 from marl_core.learners.q_learning import QLearning
+from marl_core.learners.regret_matching import RegretMatching, RegretMatching2000
+from marl_core.learners.scripts import Cycle, Switcher, TitForTat
 from marl_core.learners.settings import Rate, Setting
 
 _IN_MENU_ORDER: tuple[type[Learner], ...] = (

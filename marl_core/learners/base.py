@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from marl_core.games import Game, Soccer
+from marl_core.learners.cards import Card, Line, Update
 from marl_core.learners.settings import Rate, Setting, uniform
 from marl_core.step import Floats, Step, blank_step
 
@@ -61,6 +62,7 @@ class Learner(BaseModel):
     id: ClassVar[str]  # stable: links and files carry it
     title: ClassVar[str]
     summary: ClassVar[str]
+    card: ClassVar[Card]
     needs: ClassVar[tuple[Need, ...]] = ()
     jumps: ClassVar[bool] = False  # its policy can flip between samples, so pictures show means
     judges_winning: ClassVar[bool] = False
@@ -115,7 +117,8 @@ class Learner(BaseModel):
         count = game.action_counts[seat]
         policies = [name for name, setting in self.settings().items() if setting.kind == "policy"]
         defaults = dict.fromkeys(policies, uniform(count)) | self.defaults(game, seat)
-        learner = self.but(**{name: defaults[name] for name, value in self if value is None})
+        unset = {name: defaults[name] for name, value in self if value is None}
+        learner = self.but(**unset) if unset else self
         for name in policies:
             if (given := np.shape(getattr(learner, name))[-1]) != count:
                 raise ValueError(
@@ -138,6 +141,10 @@ class Learner(BaseModel):
     def state_values(self, tables: dict[str, Floats], game: Game, seat: int) -> Floats | None:
         """What it believes each state is worth, given its tables; None if it keeps no values."""
         return None
+
+    def worked(self, update: Update) -> list[Line]:
+        """Its rule with one step's numbers in it, all read from what really ran."""
+        return []
 
     def schedules(self) -> list[tuple[float, float, bool]]:
         """Exploration, then each of `reads`, as the loop's `rate_at` takes them."""

@@ -8,7 +8,13 @@ import numpy as np
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Need
-from marl_core.learners.joint_action import StageGameLearner, update_stage_game
+from marl_core.learners.cards import Card, Theory
+from marl_core.learners.joint_action import (
+    JOINT_RULE,
+    StageGameLearner,
+    stage_game_steps,
+    update_stage_game,
+)
 from marl_core.learners.policies import dot, draw, take
 from marl_core.learners.settings import Setting, uniform
 from marl_core.solvers import correlated
@@ -59,7 +65,9 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
     if is_flat(stage_game):
         joint_policy.fill(1.0 / step.joint_count)
     else:
-        solve_correlated(stage_game, counts, np.int64(objective), step.seat, TOLERANCE, joint_policy)
+        solve_correlated(
+            stage_game, counts, np.int64(objective), step.seat, TOLERANCE, joint_policy
+        )
     for player in range(step.players):
         values[player] = dot(joint_policy, stage_game[player])
     policy.fill(0.0)
@@ -71,16 +79,28 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
 class CorrelatedQ(StageGameLearner):
     id = "correlated_q"
     title = "CE-Q"
-    summary = "Learns everyone's joint-action values and plays its part of a correlated equilibrium."
+    summary = (
+        "Learns everyone's joint-action values and plays its part of a correlated equilibrium."
+    )
     needs = (Need.ACTIONS, Need.REWARDS, Need.SIGNAL)
     reads = ("alpha", "objective", "signal")
     tables = staticmethod(tables)
     learn = staticmethod(learn)
     act = staticmethod(act)
+    card = Card(
+        rule=(JOINT_RULE, r"\mathrm{Val}_j(\Gamma_s) = \sum_a Q_j(s, a)\, \pi(a)"),
+        pseudocode=stage_game_steps("a correlated equilibrium", "every player $j$"),
+        source="Greenwald and Hall (2003).",
+        departures="Each player solves for itself, and one random signal that all see picks the "
+        "joint action. It follows its part whether or not the others do.",
+        theory=Theory("no", "in special cases", "yes", "Zero-sum games are one of those cases."),
+    )
 
     objective: Annotated[
         Literal["utilitarian", "egalitarian", "republican", "libertarian"],
-        Setting("", "Objective", "Which correlated equilibrium it picks.", "choice", choices=OBJECTIVES),
+        Setting(
+            "", "Objective", "Which correlated equilibrium it picks.", "choice", choices=OBJECTIVES
+        ),
     ] = "utilitarian"
     signal: Annotated[
         bool,

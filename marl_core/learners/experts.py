@@ -8,6 +8,7 @@ from marl_core.games import Game, Soccer
 from marl_core.games.grid_soccer import COLUMNS, GOAL_COLUMNS, GOAL_ROWS
 from marl_core.games.grids import HEADINGS, Cell
 from marl_core.learners.base import Need
+from marl_core.learners.cards import Card
 from marl_core.learners.fixed import Scripted
 from marl_core.solvers.markov import solve_zero_sum
 
@@ -19,6 +20,14 @@ class Perfect(Scripted):
     title = "Exact solution"
     summary = "Plays the game's minimax policy from the start. No opponent can exploit it."
     needs = (Need.PAYOFFS, Need.ZERO_SUM)
+    card = Card(
+        rule=(r"V(s) = \mathrm{Val}\big(\mathbb{E}[\,r + \gamma V(s') \mid s, a\,]\big)",),
+        pseudocode=(
+            "Before play, solve every stage game and back the values up until they settle.",
+            "Draw an action from the minimax policy of the state.",
+        ),
+        source="Shapley (1953).",
+    )
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         return {"policy": solve_zero_sum(game).policies[seat]}
@@ -50,6 +59,15 @@ class HandBuilt(Scripted):
     title = "Hand-built"
     summary = "A few fixed rules: run at the goal with the ball, block the way without it."
     needs = (Need.SOCCER,)
+    card = Card(
+        rule=(),
+        pseudocode=(
+            "With the ball: run at the goal; change lane if blocked or wide of it.",
+            "Without it: fall back to the cell between the carrier and the goal, in its lane.",
+            "Never step onto the other player. With nothing to do, stand.",
+        ),
+        source="Our own. The rules of Littman's hand-built player were never published.",
+    )
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         assert isinstance(game, Soccer)

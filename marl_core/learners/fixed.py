@@ -8,6 +8,7 @@ from pydantic import BeforeValidator
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Learner
+from marl_core.learners.cards import Card
 from marl_core.learners.settings import Setting, probabilities
 from marl_core.step import Floats, Step
 
@@ -45,6 +46,9 @@ class Fixed(Scripted):
     id = "fixed"
     title = "Fixed policy"
     summary = "Never learns. With equal chances it is the random player."
+    card = Card(
+        (), (r"Draw an action from $\pi(s)$.",), "A stationary opponent, to test rationality."
+    )
 
     policy: Annotated[
         Annotated[tuple[Any, ...], BeforeValidator(_one_policy_or_many)] | None,

@@ -11,10 +11,13 @@ from pydantic import Field
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game, stage_game
 from marl_core.learners.base import Learner, Need
+from marl_core.learners.cards import Card, Line, Theory, Update, change, number, vector
 from marl_core.learners.policies import dot, expect, other_seats, take
 from marl_core.learners.settings import Setting, Start
 from marl_core.solvers.nash import nash_equilibria
 from marl_core.step import Floats, Step
+
+SEEING = "See the others' current policies, and work out the slope of its expected payoff $V$."
 
 
 class Tables(NamedTuple):
@@ -111,6 +114,13 @@ class GradientAscent(Learner):
     reads = ("eta",)
     tables = staticmethod(tables)
     learn = staticmethod(learn_finite)
+    card = Card(
+        rule=(r"x \leftarrow x + \eta\, \frac{\partial V(x, y)}{\partial x}",),
+        pseudocode=(SEEING, r"Step $\eta$ up the slope, and go back to the nearest valid policy."),
+        source="Singh, Kearns and Mansour (2000).",
+        departures="With more than two actions, it projects the step onto the simplex.",
+        theory=Theory("yes", "no", "yes"),
+    )
 
     eta: Annotated[
         Annotated[float, Field(ge=0, le=1e150)] | None,
@@ -131,6 +141,18 @@ class GradientAscent(Learner):
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         return {"policy": self.start, "payoffs": stage_game(game).payoffs[seat].ravel()}
 
+    def worked(self, update: Update) -> list[Line]:
+        words = "Against the others' policies, each of its actions has this expected payoff."
+        stepped = rf"\eta = {number(update.rates['eta'])}, \quad " + change(
+            r"\pi", update, "policy"
+        )
+        return [
+            Line(words, f"EV = {vector(update.after['ev'])}"),
+            Line(
+                "The policy steps up that slope. What was really played does not matter.", stepped
+            ),
+        ]
+
 
 class IGA(GradientAscent):
     id = "iga"
@@ -138,6 +160,14 @@ class IGA(GradientAscent):
     summary = "Gradient ascent in the limit of infinitely small steps."
     needs = (*GradientAscent.needs, Need.TWO_PLAYERS, Need.TWO_ACTIONS)
     learn = staticmethod(learn_iga)
+    card = Card(
+        rule=(r"\frac{dx}{dt} = \frac{\partial V(x, y)}{\partial x} = u\,y + r_{12} - r_{22}",),
+        pseudocode=(SEEING, r"Follow the slope for a time $\eta$, staying between 0 and 1."),
+        source=GradientAscent.card.source,
+        departures="A computer cannot take infinitely small steps: a second-order integrator "
+        "(Adams-Bashforth) follows the path, so that orbits stay closed.",
+        theory=Theory("yes", "mean payoffs only", "yes"),
+    )
 
     def defaults(self, game: Game, seat: int) -> dict[str, Any]:
         return {"eta": float(f"{2e-5 / game.reward_spread(seat):.2g}")}
@@ -154,6 +184,20 @@ class WoLFIGA(IGA):
     judges_winning = True
     reads = ("eta", "l_min", "l_max")
     learn = staticmethod(learn_wolf_iga)
+    card = Card(
+        rule=(
+            r"\frac{dx}{dt} = \ell\, \frac{\partial V(x, y)}{\partial x}",
+            r"\ell = \ell_{\min} \text{ if } V(x, y) > V(x^e, y), \text{ else } \ell_{\max}",
+        ),
+        pseudocode=(
+            SEEING,
+            "It is winning if its policy earns more than its equilibrium strategy $x^e$ would.",
+            r"Follow the slope at the pace $\ell_{\min}$ if winning, else $\ell_{\max}$.",
+        ),
+        source="Bowling and Veloso (2002).",
+        departures="It is integrated as IGA is. Of several equilibria it judges by the most mixed.",
+        theory=Theory("yes", "yes", "yes"),
+    )
 
     l_min: Annotated[
         Pace, Setting("ℓmin", "Pace when winning", "Multiplies η while winning.", low=0.1, high=10)
@@ -165,3 +209,14 @@ class WoLFIGA(IGA):
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         equilibrium = reference_equilibrium(game)[seat]
         return super().initial_tables(game, seat) | {"equilibrium": equilibrium}
+
+    def worked(self, update: Update) -> list[Line]:
+        values, stepped = super().worked(update)
+        now, safe = (update.before[name] @ update.after["ev"] for name in ("policy", "equilibrium"))
+        words, sign, pace = ("Winning", ">", "min") if update.winning else ("Losing", r"\le", "max")
+        judged = Line(
+            f"**{words}:** it compares its policy with its equilibrium strategy.",
+            rf"V(x, y) = {number(now)} {sign} V(x^e, y) = {number(safe)} \quad\Rightarrow\quad "
+            rf"\ell_{{\{pace}}} = {number(update.rates[f'l_{pace}'])}",
+        )
+        return [values, judged, stepped]

@@ -6,10 +6,20 @@ from pydantic import Field
 
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
+from marl_core.learners.cards import Card, Line, Theory, Update, change, number
 from marl_core.learners.policies import count_equal, dot, largest, take
-from marl_core.learners.q_learning import ValueLearner, update_q
+from marl_core.learners.q_learning import Q_RULE, ValueLearner, update_q
 from marl_core.learners.settings import Rate, Schedule, Setting
 from marl_core.step import Floats, Step
+
+CLIMB_RULE = (
+    r"\pi(s, a) \leftarrow \pi(s, a) - \min\left(\pi(s, a), \frac{\delta}{|A_i| - 1}\right)"
+    r"\quad \text{for each worse action; the best gains the sum}"
+)
+ACTING = (
+    r"See the state $s$. With chance $\epsilon$ act at random; otherwise draw from $\pi(s)$.",
+    "See $r_i$ and $s'$, and update $Q_i(s, a_i)$.",
+)
 
 
 class Tables(NamedTuple):
@@ -77,6 +87,13 @@ class PHC(ValueLearner):
     reads = ("alpha", "delta")
     tables = staticmethod(tables)
     learn = staticmethod(learn_phc)
+    card = Card(
+        rule=(Q_RULE, CLIMB_RULE),
+        pseudocode=(*ACTING, r"Move $\pi(s)$ a step $\delta$ towards the best action."),
+        source="Bowling and Veloso (2002).",
+        departures="Best actions that tie share the gain. The default schedules are our own.",
+        theory=Theory("yes", "no", "yes"),
+    )
 
     delta: Annotated[
         Schedule | None,
@@ -107,6 +124,17 @@ class PHC(ValueLearner):
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         return super().initial_tables(game, seat) | {"average_policy": self.start}
 
+    def worked(self, update: Update) -> list[Line]:
+        climbed = Line(
+            "The policy moves towards the best Q-value.", change(r"\pi", update, "policy")
+        )
+        return [*super().worked(update), self.pace(update), climbed]
+
+    def pace(self, update: Update) -> Line:
+        return Line(
+            "Winning or losing, its step is the same.", rf"\delta = {number(update.rates['delta'])}"
+        )
+
 
 class WoLFPHC(PHC):
     id = "wolf_phc"
@@ -115,6 +143,24 @@ class WoLFPHC(PHC):
     judges_winning = True
     reads = ("alpha", "delta", "ratio")
     learn = staticmethod(learn_wolf)
+    card = Card(
+        rule=(
+            Q_RULE,
+            r"\bar\pi(s) \leftarrow \bar\pi(s) + (\pi(s) - \bar\pi(s)) / C(s)",
+            r"\delta = \delta_w \text{ if } \sum_a \pi(s, a) Q_i(s, a) > "
+            r"\sum_a \bar\pi(s, a) Q_i(s, a), \text{ else } \delta_l",
+            CLIMB_RULE,
+        ),
+        pseudocode=(
+            *ACTING,
+            r"Count the visit in $C(s)$, and update the average policy $\bar\pi(s)$.",
+            r"It is winning if $\pi$ is worth more than $\bar\pi$: take $\delta_w$, else $\delta_l$.",
+            r"Move $\pi(s)$ by that step towards the best action.",
+        ),
+        source=PHC.card.source,
+        departures=PHC.card.departures,
+        theory=Theory("yes", "yes", "yes", "Its convergence rests on experiments, not on a proof."),
+    )
 
     ratio: Annotated[
         Annotated[float, Field(gt=0, le=1000)] | None,
@@ -126,3 +172,22 @@ class WoLFPHC(PHC):
             high=16,
         ),
     ] = None
+
+    def pace(self, update: Update) -> Line:
+        q, delta = update.after["q"], update.rates["delta"]
+        now, average = update.before["policy"] @ q, update.after["average_policy"] @ q
+        if update.winning:
+            words = (
+                "**Winning:** its policy is worth more than its average policy, so it goes slowly."
+            )
+            sign, pace = ">", rf"\delta_w = {number(delta)}"
+        else:
+            words = (
+                "**Losing:** its policy is worth no more than its average policy, so it hurries."
+            )
+            sign, pace = r"\le", rf"\delta_l = {number(delta * update.rates['ratio'])}"
+        return Line(
+            words,
+            rf"\pi \cdot Q = {number(now)} {sign} \bar\pi \cdot Q = {number(average)}"
+            rf"\quad\Rightarrow\quad {pace}",
+        )

@@ -8,8 +8,24 @@ from typing import Any
 
 from marl_core.compiling import helper
 from marl_core.games import Game
+from marl_core.learners.cards import Line, Update, change
 from marl_core.learners.q_learning import ValueLearner, update_q
+from marl_core.learners.settings import Rate
 from marl_core.step import Floats, Step
+
+JOINT_RULE = (
+    r"Q_j(s, a) \leftarrow Q_j(s, a) + "
+    r"\alpha\,[\,r_j + \gamma\, \mathrm{Val}_j(\Gamma_{s'}) - Q_j(s, a)\,]"
+)
+
+
+def stage_game_steps(solution: str, whose: str) -> tuple[str, ...]:
+    return (
+        rf"See the state $s$, and find {solution} of the stage game $\Gamma_s$.",
+        r"With chance $\epsilon$ act at random; otherwise play its own part of that solution.",
+        "See the joint action $a$, the rewards and $s'$.",
+        f"Update $Q_j(s, a)$ for {whose}.",
+    )
 
 
 @helper
@@ -38,14 +54,35 @@ class JointActionLearner(ValueLearner):
     def defaults(self, game: Game, seat: int) -> dict[str, Any]:
         defaults = super().defaults(game, seat)
         if game.episodic:
-            return defaults
+            return defaults if game.zero_sum else defaults | {"alpha": 0.3}
         # A joint action fixes the reward and the next state: there is no noise to average.
         return defaults | {"alpha": 1.0}
 
+    def updated_entry(self, update: Update) -> tuple[str, int]:
+        return "Q(s, a)", update.joint
+
 
 class StageGameLearner(JointActionLearner):
+    def defaults(self, game: Game, seat: int) -> dict[str, Any]:
+        defaults = super().defaults(game, seat)
+        if game.episodic and not game.zero_sum:
+            # Noise in the Q-values makes a solver hop between equilibria, so the rate falls.
+            return defaults | {"alpha": Rate(1.0, max(float(f"{4 * game.situations:.1g}"), 5_000))}
+        return defaults
+
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         return super().initial_tables(game, seat) | {"values": self.initial_q}
 
     def state_values(self, tables: dict[str, Floats], game: Game, seat: int) -> Floats:
         return tables["values"][:, min(seat, tables["values"].shape[1] - 1)]
+
+    def updated_entry(self, update: Update) -> tuple[str, int]:
+        tables = len(update.before["values"])  # one for each player, or its own alone
+        first = min(update.seat, tables - 1) * len(update.before["q"]) // tables
+        return "Q(s, a)", first + update.joint
+
+    def worked(self, update: Update) -> list[Line]:
+        solved = (
+            change(r"\pi", update, "policy") + r"\\" + change(r"\mathrm{Val}", update, "values")
+        )
+        return [*super().worked(update), Line("Its solution of the stage game follows.", solved)]

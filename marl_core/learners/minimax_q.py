@@ -4,7 +4,13 @@ from typing import NamedTuple
 
 from marl_core.compiling import helper, kernel
 from marl_core.learners.base import Need
-from marl_core.learners.joint_action import StageGameLearner, update_stage_game
+from marl_core.learners.cards import Card, Theory
+from marl_core.learners.joint_action import (
+    JOINT_RULE,
+    StageGameLearner,
+    stage_game_steps,
+    update_stage_game,
+)
 from marl_core.learners.policies import take
 from marl_core.solvers.zero_sum import solve_minimax
 from marl_core.step import Floats, Step
@@ -45,3 +51,15 @@ class MinimaxQ(StageGameLearner):
     reads = ("alpha",)
     tables = staticmethod(tables)
     learn = staticmethod(learn)
+    card = Card(
+        rule=(
+            JOINT_RULE,
+            r"\mathrm{Val}_i(\Gamma_s) = \max_{\pi_i} \min_{a_{-i}} "
+            r"\sum_{a_i} \pi_i(a_i)\, Q_i(s, a_i, a_{-i})",
+        ),
+        pseudocode=stage_game_steps("the minimax policy", "itself alone"),
+        source="Littman (1994).",
+        departures="It plays any game of two, for its own worst case. In a matrix game α is 1, "
+        "since a joint action always pays the same.",
+        theory=Theory("no", "yes", "yes"),
+    )

@@ -7,7 +7,13 @@ import numpy as np
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Need
-from marl_core.learners.joint_action import StageGameLearner, update_stage_game
+from marl_core.learners.cards import Card, Theory
+from marl_core.learners.joint_action import (
+    JOINT_RULE,
+    StageGameLearner,
+    stage_game_steps,
+    update_stage_game,
+)
 from marl_core.learners.policies import take
 from marl_core.learners.settings import Setting
 from marl_core.solvers import bimatrix
@@ -48,6 +54,14 @@ class NashQ(StageGameLearner):
     reads = ("alpha", "selection")
     tables = staticmethod(tables)
     learn = staticmethod(learn)
+    card = Card(
+        rule=(JOINT_RULE, r"\mathrm{Val}_j(\Gamma_s) = \sum_a Q_j(s, a) \prod_k \pi_k(a_k)"),
+        pseudocode=stage_game_steps("a Nash equilibrium", "every player $j$"),
+        source="Hu and Wellman (2003).",
+        departures="The rules for choosing among equilibria are ours. With three players it "
+        "chooses among the pure ones, and seeks a mixed one if there are none or it is asked to.",
+        theory=Theory("no", "in special cases", "yes", "Zero-sum games are one of those cases."),
+    )
 
     selection: Annotated[
         Literal["welfare", "own", "first", "mixed"],

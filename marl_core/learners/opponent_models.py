@@ -8,12 +8,25 @@ from pydantic import Field
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Need
+from marl_core.learners.cards import Card, Line, Theory, Update, change
 from marl_core.learners.joint_action import JointActionLearner
 from marl_core.learners.policies import blend_in, expect, largest, make_greedy, other_seats, take
 from marl_core.learners.q_learning import update_q
 from marl_core.learners.settings import Setting
 from marl_core.limits import MAX_STEPS
 from marl_core.step import Floats, Step
+
+EV_RULE = (
+    r"Q_i(s, a) \leftarrow Q_i(s, a) + "
+    r"\alpha\,[\,r_i + \gamma \max_{a_i'} EV(s', a_i') - Q_i(s, a)\,]"
+)
+MODELLING = (
+    r"See the state $s$. With chance $\epsilon$ act at random; otherwise take "
+    r"$\arg\max_{a_i} EV(s, a_i)$.",
+    "See the joint action $a$, the reward $r_i$ and $s'$.",
+    r"Count the others' actions in the model $\hat\pi$.",
+    "Update $Q_i(s, a)$.",
+)
 
 
 class JALTables(NamedTuple):
@@ -61,6 +74,16 @@ class JAL(JointActionLearner):
     reads = ("alpha", "forgetting")
     tables = staticmethod(jal_tables)
     learn = staticmethod(learn_jal)
+    card = Card(
+        rule=(
+            r"EV(s, a_i) = \sum_{a_{-i}} Q_i(s, a_i, a_{-i}) \prod_{j \ne i} \hat\pi_j(s, a_j)",
+            EV_RULE,
+        ),
+        pseudocode=MODELLING,
+        source="Claus and Boutilier (1998); JAL-OM in the lecture.",
+        departures="Forgetting is our addition, and is off unless you ask for it.",
+        theory=Theory("yes", "no", "no"),
+    )
 
     forgetting: Annotated[
         float,
@@ -87,6 +110,13 @@ class JAL(JointActionLearner):
             *(tables["model"], [3, first], tables["second_model"], [3, second], [3]),
         )
         return values
+
+    def worked(self, update: Update) -> list[Line]:
+        return [
+            Line("It counts what the other just did.", change(r"\hat\pi", update, "model")),
+            *super().worked(update),
+            Line("It best-responds to its model.", change(r"\pi", update, "policy")),
+        ]
 
 
 class CJALTables(NamedTuple):
@@ -137,6 +167,17 @@ class CJAL(JointActionLearner):
     reads = ("alpha", "warm_up")
     tables = staticmethod(cjal_tables)
     learn = staticmethod(learn_cjal)
+    card = Card(
+        rule=(
+            r"EV(s, a_i) = \sum_{a_{-i}} Q_i(s, a_i, a_{-i})\, \hat\pi(a_{-i} \mid s, a_i)",
+            EV_RULE,
+        ),
+        pseudocode=("For the first $N$ steps keep to the start policy, and count.", *MODELLING),
+        source="Banerjee and Sen (2007).",
+        departures="The warm-up of 400 steps is our choice. In a matrix game it does not "
+        "explore after that, unless you set ε.",
+        theory=Theory("yes", "no", "no"),
+    )
 
     warm_up: Annotated[
         int,
@@ -156,8 +197,17 @@ class CJAL(JointActionLearner):
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         even = game.action_counts[seat] / game.blank_step().joint_count
-        return super().initial_tables(game, seat) | {"ev": self.initial_q, "conditional_model": even}
+        return super().initial_tables(game, seat) | {
+            "ev": self.initial_q,
+            "conditional_model": even,
+        }
 
     def state_values(self, tables: dict[str, Floats], game: Game, seat: int) -> Floats:
         values: Floats = tables["ev"].max(axis=1)
         return values
+
+    def worked(self, update: Update) -> list[Line]:
+        words = (
+            "It counts what the others did beside this action, which changes the action's value."
+        )
+        return [*super().worked(update), Line(words, change("EV", update, "ev"))]

@@ -5,9 +5,15 @@ from typing import Any, NamedTuple
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Learner
+from marl_core.learners.cards import Card, Line, Theory, Update, number, term
 from marl_core.learners.policies import largest, make_greedy, take
 from marl_core.learners.settings import Alpha, Explore, InitialQ, Rate, Start
 from marl_core.step import Floats, Step
+
+Q_RULE = (
+    r"Q_i(s, a_i) \leftarrow Q_i(s, a_i) + "
+    r"\alpha\,[\,r_i + \gamma \max_{a_i'} Q_i(s', a_i') - Q_i(s, a_i)\,]"
+)
 
 # Littman multiplies alpha by 0.9999954 at each step, which leaves 0.01 after a million.
 LITTMAN_ALPHA = Rate(1.0, half_life=150_684, decay="geometric")
@@ -47,7 +53,8 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
 
 def searching(game: Game) -> Rate:
     """Exploration that starts out wholly random and falls later the more there is to see."""
-    return Rate(1.0, half_life=float(f"{3 * game.situations:.2g}"), decay="geometric")
+    half_life = min(max(float(f"{6 * game.situations:.2g}"), 20_000), 25_000_000)
+    return Rate(1.0, half_life, "geometric")
 
 
 class ValueLearner(Learner):
@@ -60,9 +67,13 @@ class ValueLearner(Learner):
 
     def defaults(self, game: Game, seat: int) -> dict[str, Any]:
         if game.episodic and game.zero_sum:  # Littman's settings
-            return {"alpha": LITTMAN_ALPHA, "explore": 0.2, "initial_q": game.reward_ranges[seat][1]}
+            return {
+                "alpha": LITTMAN_ALPHA,
+                "explore": 0.2,
+                "initial_q": game.reward_ranges[seat][1],
+            }
         if game.episodic:
-            return {"alpha": 0.3, "explore": searching(game), "initial_q": 0.0}
+            return {"alpha": 0.1, "explore": searching(game), "initial_q": 0.0}
         if game.state_count > 1:
             return {"alpha": Rate(0.1, 100_000), "explore": 0.05, "initial_q": 0.0}
         return {"alpha": Rate(0.01, 1_000_000), "explore": 0.05, "initial_q": 0.0}
@@ -74,6 +85,26 @@ class ValueLearner(Learner):
         values: Floats = tables["q"].max(axis=1)
         return values
 
+    def updated_entry(self, update: Update) -> tuple[str, int]:
+        """The symbol of the Q-value that a step changes, and its place in the table."""
+        return "Q(s, a_i)", update.action
+
+    def worked(self, update: Update) -> list[Line]:
+        symbol, entry = self.updated_entry(update)
+        old, new = update.before["q"][entry], update.after["q"][entry]
+        later = "0"
+        if update.discount:
+            next_value = (update.error + old - update.reward) / update.discount
+            later = rf"{number(update.discount)} \cdot {term(round(next_value, 12))}"
+        return [
+            Line(
+                "The Q-value of what it just did moves towards the target.",
+                rf"{symbol} &\leftarrow {symbol} + \alpha\,[\,r + \gamma V(s') - {symbol}\,] \\"
+                rf"&= {number(old)} + {number(update.rates['alpha'])} \cdot "
+                rf"[\,{number(update.reward)} + {later} - {term(old)}\,] = {number(new)}",
+            )
+        ]
+
 
 class QLearning(ValueLearner):
     id = "q_learning"
@@ -83,3 +114,15 @@ class QLearning(ValueLearner):
     reads = ("alpha",)
     tables = staticmethod(tables)
     learn = staticmethod(learn)
+    card = Card(
+        rule=(Q_RULE,),
+        pseudocode=(
+            "See the state $s$.",
+            r"With chance $\epsilon$ act at random; otherwise take $\arg\max_{a_i} Q_i(s, a_i)$.",
+            "See the reward $r_i$ and the next state $s'$.",
+            "Update $Q_i(s, a_i)$.",
+        ),
+        source="Watkins (1989), used by each player as if it were alone.",
+        departures="Actions whose values tie share the probability equally.",
+        theory=Theory("yes", "no", "no"),
+    )

@@ -11,6 +11,7 @@ from pydantic import Field
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game, stage_game
 from marl_core.learners.base import Learner, Need
+from marl_core.learners.cards import Card, Line, Theory, Update, change, vector
 from marl_core.learners.policies import take
 from marl_core.learners.settings import Setting, Start
 from marl_core.step import Floats, Step
@@ -102,6 +103,19 @@ class RegretLearner(Learner):
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         return {"policy": self.start, "reward_range": game.reward_ranges[seat]}
 
+    def worked(self, update: Update) -> list[Line]:
+        count = len(update.before["policy"])
+        old, new = (
+            t["regrets"].reshape(count, -1)[update.action] for t in (update.before, update.after)
+        )
+        return [
+            Line(
+                "Its regrets for having played this action j, and not each action k, change.",
+                rf"R(j, \cdot):\ {vector(old)} \to {vector(new)}",
+            ),
+            Line("It leaves j in proportion to positive regret.", change(r"\pi", update, "policy")),
+        ]
+
 
 class RegretMatching2000(RegretLearner):
     id = "regret_matching_2000"
@@ -110,6 +124,21 @@ class RegretMatching2000(RegretLearner):
     needs = (Need.ACTIONS, Need.PAYOFFS, Need.ONE_STATE)
     reads = ("inertia",)
     learn = staticmethod(learn_from_actions)
+    card = Card(
+        rule=(
+            r"R(j, k) = \frac1t \sum_{\tau:\, a_i^\tau = j} "
+            r"[\,u_i(k, a_{-i}^\tau) - u_i(j, a_{-i}^\tau)\,]",
+            r"\pi(k) = \max(R(j, k), 0) / \mu \quad \text{for each } k \ne j",
+        ),
+        pseudocode=(
+            r"Draw an action $j$ from $\pi$, and see the others' actions.",
+            "For each $k$, add what it would have paid above $j$ to $R(j, k)$.",
+            r"Set $\pi(k)$ from the regret; $j$ keeps the rest.",
+        ),
+        source="Hart and Mas-Colell (2000).",
+        departures="μ is the inertia times the spread of its payoffs times (actions − 1).",
+        theory=Theory("yes", "joint play only", "yes"),
+    )
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         payoffs = stage_game(game).payoffs[seat].ravel()
@@ -123,6 +152,23 @@ class RegretMatching(RegretLearner):
     needs = (Need.ONE_STATE,)
     reads = ("inertia", "delta", "gamma")
     learn = staticmethod(learn_from_rewards)
+    card = Card(
+        rule=(
+            r"R(j, k) = \frac1t \Big[ \sum_{\tau:\, a_i^\tau = k} "
+            r"\frac{\pi^\tau(j)}{\pi^\tau(k)} r_i^\tau - \sum_{\tau:\, a_i^\tau = j} r_i^\tau \Big]",
+            r"\pi(k) = (1 - d) \min\left(\frac{\max(R(j, k), 0)}{\mu}, \frac{1}{m - 1}\right) "
+            r"+ \frac{d}{m}, \quad d = \delta / t^g",
+        ),
+        pseudocode=(
+            r"Draw one of its $m$ actions, $j$, from $\pi$, and see its own reward.",
+            "Update the estimated regrets, weighting the reward by how unlikely $j$ was.",
+            r"Set $\pi(k)$ from the regret and a tremble; $j$ keeps the rest.",
+        ),
+        source="Hart and Mas-Colell (2001).",
+        departures="Rewards count from the middle of their range, which lowers the noise. "
+        "The defaults of δ and g are our choice.",
+        theory=Theory("yes", "joint play only", "yes", "It is rational in the limit, but slow."),
+    )
 
     delta: Annotated[
         float,

@@ -8,6 +8,7 @@ from pydantic import Field
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Learner, Need
+from marl_core.learners.cards import Card
 from marl_core.learners.fixed import Scripted, tables
 from marl_core.learners.policies import make_pure, other_seats, take
 from marl_core.learners.settings import Policy, Setting, Start
@@ -34,6 +35,9 @@ class TitForTat(Scripted):
     needs = (Need.ACTIONS, Need.SAME_ACTIONS, Need.REPEATED)
     jumps = True
     learn = staticmethod(copy_opponent)
+    card = Card(
+        (), ("Play the action that the other played last.",), "Rapoport, in Axelrod (1980)."
+    )
 
     start: Start = None
 
@@ -56,11 +60,14 @@ class Cycle(Scripted):
     jumps = True
     reads = ("hold",)
     learn = staticmethod(next_in_cycle)
+    card = Card((), ("Play each action for a while, then the next.",), "A moving target.")
 
     hold: Annotated[
         int,
         Field(ge=1, le=MAX_STEPS),
-        Setting("", "Steps on each action", "How long it stays before it moves on.", low=1, high=1e6),
+        Setting(
+            "", "Steps on each action", "How long it stays before it moves on.", low=1, high=1e6
+        ),
     ] = 1
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
@@ -96,6 +103,7 @@ class Switcher(Learner):
     reads = ("when",)
     tables = staticmethod(switcher_tables)
     learn = staticmethod(switch_when_due)
+    card = Card((), (r"Draw from $\pi$ until the switch, then from $\pi'$.",), "A moving target.")
 
     before: Annotated[
         Policy | None, Setting("π", "Policy before", "How it plays at first.", "policy")

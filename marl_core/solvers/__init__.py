@@ -6,6 +6,13 @@ from marl_core.solvers.correlated import (
     correlated_gain,
     correlated_payoffs,
 )
+from marl_core.solvers.markov import (
+    exact_best_response,
+    exact_match,
+    shortest_episode,
+    solve_zero_sum,
+    worst_case_value,
+)
 from marl_core.solvers.nash import (
     equilibrium_sets,
     lists_all_equilibria,
@@ -28,4 +35,3 @@ from marl_core.solvers.welfare import (
     welfare_optimum,
 )
 from marl_core.solvers.zero_sum import minimax
-from marl_core.solvers.markov import exact_best_response, exact_match, shortest_episode, solve_zero_sum, worst_case_value

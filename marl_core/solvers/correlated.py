@@ -6,7 +6,13 @@ from marl_core.checks import whole_number
 from marl_core.compiling import compiled, helper, kernel
 from marl_core.games import Game, stage_game
 from marl_core.solvers.linear_programs import maximise
-from marl_core.solvers.stage_games import action_in, floats_suffice, stride_of, unbeatable_equilibrium, worth
+from marl_core.solvers.stage_games import (
+    action_in,
+    floats_suffice,
+    stride_of,
+    unbeatable_equilibrium,
+    worth,
+)
 from marl_core.step import Floats, Ints
 
 # Greenwald and Hall (2003).
@@ -51,7 +57,9 @@ def _write_incentives(payoffs: Floats, counts: Ints, slack: float, problem: Floa
 
 
 @compiled
-def raise_lowest_score(payoffs: Floats, counts: Ints, scores: Floats, tolerance: float, joint_policy: Floats) -> None:
+def raise_lowest_score(
+    payoffs: Floats, counts: Ints, scores: Floats, tolerance: float, joint_policy: Floats
+) -> None:
     """Find the correlated equilibrium whose lowest expected `scores[k, joint]` is highest.
 
     The variables are the joint policy and a floor under the scores. Scores are made
@@ -87,7 +95,9 @@ def expected_worth(payoffs: Floats, joint_policy: Floats, favoured: int) -> floa
 
 
 @compiled
-def _favour(payoffs: Floats, counts: Ints, favoured: int, tolerance: float, joint_policy: Floats) -> None:
+def _favour(
+    payoffs: Floats, counts: Ints, favoured: int, tolerance: float, joint_policy: Floats
+) -> None:
     pure = unbeatable_equilibrium(payoffs, counts, favoured)
     if pure >= 0:
         joint_policy.fill(0.0)
@@ -112,7 +122,12 @@ def _best_for_all(payoffs: Floats, counts: Ints) -> int:
 
 @kernel
 def solve_correlated(
-    payoffs: Floats, counts: Ints, objective: int, player: int, tolerance: float, joint_policy: Floats
+    payoffs: Floats,
+    counts: Ints,
+    objective: int,
+    player: int,
+    tolerance: float,
+    joint_policy: Floats,
 ) -> None:
     """Write the equilibrium that an objective selects into `joint_policy`."""
     if objective == EGALITARIAN and _best_for_all(payoffs, counts) < 0:

@@ -19,7 +19,6 @@ SMALLEST_PIVOT = 1e-11
 LARGEST_EXACT_PROBLEM = 500  # entries; fractions grow too long beyond
 
 
-
 @helper
 def pivot(tableau: Any, row: int, column: int) -> None:
     inverse = 1 / tableau[row, column]
@@ -58,9 +57,17 @@ def _simplex(tableau: Any, names: Ints, answer: Floats, zero: float, most_pivots
                 reach = min(reach, (max(tableau[i, columns], 0) + zero) / tableau[i, column])
         for i in range(rows):
             entry = tableau[i, column]
-            if entry > zero and tableau[i, columns] <= reach * entry and (
-                row < 0
-                or (names[columns + i] < names[columns + row] if cautious else entry > tableau[row, column])
+            if (
+                entry > zero
+                and tableau[i, columns] <= reach * entry
+                and (
+                    row < 0
+                    or (
+                        names[columns + i] < names[columns + row]
+                        if cautious
+                        else entry > tableau[row, column]
+                    )
+                )
             ):
                 row = i
         if row < 0:

@@ -46,7 +46,13 @@ def _solve_stages(stage_games: Floats, rows: Floats, columns: Floats, values: Fl
 
 @kernel
 def _iterate_values(
-    rewards: Floats, weights: Floats, next_states: Ints, precision: float, floor: float, q: Floats, values: Floats
+    rewards: Floats,
+    weights: Floats,
+    next_states: Ints,
+    precision: float,
+    floor: float,
+    q: Floats,
+    values: Floats,
 ) -> None:
     """V(s) = max over a of rewards[s, a] + sum over k of weights[s, a, k] V(next[s, a, k])."""
     for _ in range(MOST_SWEEPS):

@@ -44,7 +44,7 @@ def nash_equilibria(game: Game) -> list[Profile]:
 
     strategies = np.split(found, np.cumsum(game.action_counts)[:-1], axis=1)
     allowed = [1e-7 * (high - low) + 1e-13 * abs(high) for low, high in game.reward_ranges]
-    if not len(found) or (deviation_gains(game, strategies).T > allowed).any():
+    if not len(found) or (allowed < deviation_gains(game, strategies).T).any():
         raise ValueError("no equilibrium could be verified: the payoffs span too many magnitudes")
     return list(zip(*strategies, strict=True))
 

@@ -23,7 +23,9 @@ def action_values(game: Game, player: int, profile: Sequence[ArrayLike]) -> Floa
     if tuple(strategy.shape[-1] if strategy.ndim else 0 for strategy in strategies) != (
         game.action_counts
     ):
-        raise ValueError(f"the profile needs one strategy a player, of lengths {game.action_counts}")
+        raise ValueError(
+            f"the profile needs one strategy a player, of lengths {game.action_counts}"
+        )
     operands = [stage_game(game).payoffs[player], list(range(game.players))]
     for other, strategy in enumerate(strategies):
         if other != player:

@@ -177,7 +177,9 @@ def trace_equilibrium(payoffs: Floats, counts: Ints, prior_number: int) -> Float
     for attempt in range(ATTEMPTS):
         weights = np.empty(len(owners))
         for slot in range(len(owners)):  # irregular, yet the same in every run
-            weights[slot] = np.exp(2 * np.sin((prior_number * ATTEMPTS + attempt + 1.0) * (slot + 2) ** 2))
+            weights[slot] = np.exp(
+                2 * np.sin((prior_number * ATTEMPTS + attempt + 1.0) * (slot + 2) ** 2)
+            )
         end = np.exp(_follow(scaled, slots, owners, _as_profile(weights, owners, 0.0)))
         for negligible in (1e-4, 1e-7, 0.0):
             profile = _as_profile(end, owners, negligible)

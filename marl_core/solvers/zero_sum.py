@@ -11,7 +11,6 @@ from marl_core.solvers.linear_programs import TOLERANCE, maximise
 from marl_core.step import Floats
 
 
-
 class Minimax(NamedTuple):
     value: float  # to the row player
     row: Floats

@@ -1,0 +1,43 @@
+"""One step in slow motion: the real loop takes it, between two looks at the tables."""
+
+from typing import NamedTuple
+
+from marl_core.learners import Update
+from marl_core.simulation import Simulation
+from marl_core.step import Floats
+
+
+class Moment(NamedTuple):
+    t: int  # steps taken before this one
+    state: int
+    next_state: int
+    updates: list[Update]  # one for each seat
+
+
+def take_step(simulation: Simulation) -> Moment:
+    """Advance by one step, and report what each learner saw and changed."""
+    if simulation.finished:
+        raise ValueError(f"the experiment ends after {simulation.steps_done:,} steps")
+    game, step = simulation.experiment.game, simulation.step
+
+    def look(seat: int) -> dict[str, Floats]:
+        return {name: table.copy() for name, table in simulation.tables(seat).items()}
+
+    before = [look(seat) for seat in range(game.players)]
+    simulation.advance(1)
+    updates = [
+        Update(
+            seat=seat,
+            action=int(step.actions[seat]),
+            joint=int(step.joint),
+            reward=float(step.rewards[seat]),
+            discount=0.0 if step.done else game.discount,
+            rates=simulation.rates(seat),
+            error=float(step.errors[seat]),
+            winning=bool(step.winners[seat]),
+            before={name: table[step.state].copy() for name, table in before[seat].items()},
+            after={name: table[step.state].copy() for name, table in look(seat).items()},
+        )
+        for seat in range(game.players)
+    ]
+    return Moment(int(step.t) - 1, int(step.state), int(step.next_state), updates)

@@ -1,0 +1,104 @@
+"""One number that says how a run of a matrix game went, judged on its last 40%."""
+
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from marl_core import solvers
+from marl_core.games import Game, stage_game
+from marl_core.run import Run
+from marl_core.step import Floats
+
+JUDGED_SHARE = 0.4
+
+
+@functools.lru_cache(maxsize=64)
+def equilibria(game: Game) -> list[tuple[Floats, ...]]:
+    return solvers.nash_equilibria(stage_game(game))
+
+
+def ending(run: Run, share: float = JUDGED_SHARE) -> slice:
+    """The samples of the last part of a run."""
+    return slice(
+        max(int(np.searchsorted(run.steps, (1 - share) * run.steps[-1], "right")), 1), None
+    )
+
+
+def distances(game: Game, policies: list[Floats]) -> Floats:
+    """(equilibria, samples): how far the furthest probability is from each equilibrium."""
+    profile = np.hstack(policies)
+    return np.array([np.abs(profile - np.hstack(one)).max(axis=1) for one in equilibria(game)])
+
+
+def gap(run: Run) -> float:
+    """The largest distance of any probability from the equilibrium that the run stays nearest."""
+    return float(distances(run.experiment.game, run.policies)[:, ending(run)].max(axis=1).min())
+
+
+def exploitability(game: Game, policies: list[Floats]) -> Floats:
+    """What the players together would gain by best responses, at each sample."""
+    gains: Floats = solvers.deviation_gains(game, policies).sum(axis=0)
+    return gains
+
+
+def joint_frequencies(run: Run) -> Floats:
+    """`[a1, ..., an]`: the share of steps in which each joint action was played."""
+    counts: Floats = run.joint_counts[ending(run)].sum(axis=0)
+    return (counts / counts.sum()).reshape(run.experiment.game.action_counts)
+
+
+def reward(run: Run, seat: int) -> float:
+    return float(run.rewards[seat][ending(run)].mean())
+
+
+def swing(run: Run, seat: int) -> float:
+    """How far any one of a player's probabilities still moves."""
+    return float(np.ptp(run.policies[seat][ending(run)], axis=0).max())
+
+
+def _first_action(run: Run, seat: int) -> float:
+    return float(np.moveaxis(joint_frequencies(run), seat, 0)[0].sum())
+
+
+def _noise(run: Run, seat: int) -> float:
+    return float(run.target_errors[seat][ending(run)].mean())
+
+
+class Outcome(NamedTuple):
+    label: str
+    measure: Callable[[Run], float]
+
+
+def outcomes_of(game: Game) -> dict[str, Outcome]:
+    """What can be measured in this game, by the ids that lessons and sweeps use."""
+    found = {}
+    if game.state_count == 1:
+        found["gap"] = Outcome("Gap to equilibrium", gap)
+        found["exploitability"] = Outcome(
+            "Exploitability", lambda run: exploitability(game, run.policies)[ending(run)].mean()
+        )
+        found["correlated_gap"] = Outcome(
+            "Gap to correlated equilibrium",
+            lambda run: solvers.correlated_gain(game, joint_frequencies(run)),
+        )
+    seats = range(game.players)
+    found["welfare"] = Outcome("Sum of rewards", lambda run: sum(reward(run, s) for s in seats))
+    for seat, player in enumerate(game.player_names):
+        for name, label, measure in [
+            ("reward", "mean reward", reward),
+            ("first_action", f"share of {game.action_names[seat][0]}", _first_action),
+            ("swing", "policy swing", swing),
+            ("noise", "noise in targets", _noise),
+        ]:
+            own = functools.partial(measure, seat=seat)
+            found[f"{name}{seat + 1}"] = Outcome(f"{player}'s {label}", own)
+    return found
+
+
+def measure(run: Run, outcome: str) -> float:
+    known = outcomes_of(run.experiment.game)
+    if outcome not in known:
+        raise ValueError(f"there is no outcome {outcome!r} here; choose from {', '.join(known)}")
+    return float(known[outcome].measure(run))

@@ -1,0 +1,44 @@
+"""Learning curves in games with episodes, over several seeds."""
+
+import functools
+from collections.abc import Mapping
+
+from marl_core import training
+from marl_core.checks import whole_number
+from marl_core.experiment import Experiment
+from marl_core.games import Game, Gridworld
+from marl_core.limits import MAX_RUNS
+from marl_core.simulation import Simulation
+from marl_core.step import Floats
+from marl_core.studies.runner import Rows, Study
+
+POINTS = 20
+SURE = 0.9
+
+
+def opening(game: Game, policies: list[Floats]) -> str:
+    """Which of the seminar gridworld's two pure equilibria the first moves make, if any."""
+    (a_north, _, a_east, _), (b_north, _, _, b_west) = (own[game.display_state] for own in policies)
+    if min(a_east, b_north) > SURE:
+        return "A sideways, B north"
+    return "A north, B sideways" if min(a_north, b_west) > SURE else "neither"
+
+
+def _curve(experiments: dict[str, Experiment], index: int) -> Rows:
+    later, which = divmod(index, len(experiments))
+    name, experiment = list(experiments.items())[which]
+    game, seed = experiment.game, experiment.seed + later
+    simulation, rows = Simulation(experiment.but(seed=seed), samples=1), []
+    for point in range(POINTS + 1):
+        simulation.advance(experiment.steps * point // POINTS - simulation.steps_done)
+        row = {"learner": name, "seed": seed, "step": simulation.steps_done}
+        if isinstance(game, Gridworld) and game.has_barriers:
+            row["opening"] = opening(game, simulation.policies())
+        rows.append(row | training.scores_of(simulation))
+    return rows
+
+
+def curves_study(experiments: Mapping[str, Experiment], seeds: int = 3) -> Study:
+    """A row for each named experiment, seed and point in training, with its scores."""
+    count = len(experiments) * whole_number("seeds", seeds, 1, MAX_RUNS)
+    return Study("Learning curves", functools.partial(_curve, dict(experiments)), count)

@@ -1,0 +1,134 @@
+"""Learning in mixed groups (Albrecht and Ramamoorthy, 2012)."""
+
+import itertools
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from marl_core import games
+from marl_core.checks import whole_number
+from marl_core.experiment import Experiment
+from marl_core.games import MatrixGame
+from marl_core.games.numbers import distinct_names
+from marl_core.learners import CJAL, JAL, Learner, NashQ, RegretMatching, WoLFPHC
+from marl_core.limits import MAX_RUNS, MAX_SEED
+from marl_core.simulation import Simulation
+from marl_core.studies.criteria import CRITERIA, Judge
+from marl_core.studies.runner import Rows, Study, seed_for
+
+LECTURE_GROUP = (NashQ(), JAL(), CJAL(), WoLFPHC(), RegretMatching())
+ROUNDS = 100_000
+SAMPLES = 250
+
+
+@dataclass(frozen=True)
+class MixedGroups:
+    """Two players: every ordered pairing in each of the 78 games, once a sweep.
+
+    Three: 500 random games a sweep, each with a random team whose first seat every learner
+    takes in turn. Only that seat is tested.
+    """
+
+    players: int = 2
+    sweeps: int = 1
+    seed: int = 0
+    learners: Sequence[Learner] = LECTURE_GROUP
+    steps: int = ROUNDS
+
+    def __post_init__(self) -> None:
+        for name, low, high in [("players", 2, 3), ("sweeps", 1, MAX_RUNS), ("seed", 0, MAX_SEED)]:
+            object.__setattr__(self, name, whole_number(name, getattr(self, name), low, high))
+        object.__setattr__(self, "learners", tuple(self.learners))
+        for learner in self.learners:
+            Experiment(self.game(0, 0), [learner] * self.players, self.steps)
+        if not self.learners:
+            raise ValueError("a group needs at least one learner")
+
+    @property
+    def names(self) -> list[str]:
+        return distinct_names(learner.title for learner in self.learners)
+
+    @property
+    def game_count(self) -> int:
+        return len(games.ordinal_2x2()) if self.players == 2 else 500
+
+    def game(self, sweep: int, index: int) -> MatrixGame:
+        if self.players == 2:
+            return games.ordinal_2x2()[index]
+        return games.random_ordinal(3, seed_for(self.seed, sweep, index))
+
+    def line_ups(self, sweep: int, index: int) -> list[tuple[int, ...]]:
+        everyone = range(len(self.learners))
+        if self.players == 2:
+            return list(itertools.product(everyone, repeat=2))
+        rng = np.random.default_rng([self.seed, sweep, index, 1])
+        team = rng.integers(len(everyone), size=2).tolist()
+        return [(tested, *team) for tested in everyone]
+
+    def experiment(self, sweep: int, index: int, play: int) -> Experiment:
+        """The very play behind a row of the table."""
+        seated = [self.learners[who] for who in self.line_ups(sweep, index)[play]]
+        seed = seed_for(self.seed, sweep, index, play)
+        return Experiment(self.game(sweep, index), seated, self.steps, seed)
+
+    def play_game(self, task: int) -> Rows:
+        sweep, turn = divmod(task, self.game_count)
+        index = turn * 29 % self.game_count  # a stride, so that early results are a fair sample
+        judge, names, rows = Judge(self.game(sweep, index)), self.names, []
+        about = {"sweep": sweep, "game": index, "conflict": games.has_conflict(judge.game)}
+        for play, line_up in enumerate(self.line_ups(sweep, index)):
+            simulation = Simulation(self.experiment(sweep, index, play), SAMPLES)
+            simulation.advance(self.steps)
+            for seat, verdict in enumerate(judge(simulation.run())):
+                others = [names[who] for other, who in enumerate(line_up) if other != seat]
+                who = {"learner": names[line_up[seat]], "opponent": " + ".join(others)}
+                tested = self.players == 2 or seat == 0
+                rows.append(
+                    {**about, "play": play, "seat": seat, "tested": tested, **who, **verdict}
+                )
+        return rows
+
+    def study(self) -> Study:
+        return Study("Mixed groups", self.play_game, self.sweeps * self.game_count)
+
+
+def mixed_groups(
+    players: int = 2,
+    sweeps: int = 1,
+    seed: int = 0,
+    learners: Sequence[Learner] = LECTURE_GROUP,
+    steps: int = ROUNDS,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """A row for each game, ordered line-up and seat, with every criterion."""
+    return MixedGroups(players, sweeps, seed, learners, steps).study().run(executor)
+
+
+def _by_game(table: pd.DataFrame) -> pd.DataFrame:
+    """Each learner's mean in each game, in %. Games are what varies, so they set the margins."""
+    unit = ["game"] if table["tested"].all() else ["sweep", "game"]
+    return (
+        100 * table[table["tested"]].groupby(["learner", *unit], sort=False)[list(CRITERIA)].mean()
+    )
+
+
+def overall(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each learner's score on each criterion, in % of the highest possible, and its 95% margin."""
+    scores = _by_game(table).groupby("learner", sort=False)
+    return scores.mean(), 1.96 * scores.sem().fillna(0)
+
+
+def leaders(table: pd.DataFrame) -> dict[str, list[str]]:
+    """For each criterion the best learner, then those that it does not beat beyond doubt."""
+    by_game, found = _by_game(table), {}
+    for criterion in CRITERIA:
+        scores = by_game[criterion].unstack("learner")
+        assert isinstance(scores, pd.DataFrame)
+        ranked = scores.mean().sort_values(ascending=False, kind="stable").index
+        behind = scores.rsub(scores[ranked[0]], axis=0)
+        beaten = behind.mean() > 1.96 * behind.sem() + 1e-9
+        found[criterion] = [name for name in ranked if not beaten[name]]
+    return found

@@ -1,0 +1,56 @@
+"""What if? One experiment over several seeds, with up to two settings varied."""
+
+import functools
+import itertools
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+import pandas as pd
+
+from marl_core import outcomes, training
+from marl_core.checks import whole_number
+from marl_core.experiment import Experiment
+from marl_core.limits import MAX_RUNS
+from marl_core.simulation import Simulation
+from marl_core.studies.runner import Rows, Study
+
+
+def varied(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment:
+    for path, value in settings.items():
+        experiment = experiment.with_setting(path, value)
+    return experiment
+
+
+def _sweep_point(experiment: Experiment, points: Rows, index: int) -> Rows:
+    later, point = divmod(index, len(points))
+    experiment = varied(experiment, points[point]).but(seed=experiment.seed + later)
+    simulation = Simulation(experiment, samples=500)
+    run = simulation.finish()
+    if experiment.game.episodic:
+        measured = training.scores_of(simulation)
+    else:
+        measured = {id: outcomes.measure(run, id) for id in outcomes.outcomes_of(experiment.game)}
+    return [{**points[point], "seed": experiment.seed, **measured}]
+
+
+def sweep_study(experiment: Experiment, values: Mapping[str, Sequence[Any]], seeds: int) -> Study:
+    if len(values) > 2 or not all(0 < len(own) <= 100 for own in values.values()):
+        raise ValueError("a sweep varies at most two settings, each over 1 to 100 values")
+    points = [
+        dict(zip(values, point, strict=True)) for point in itertools.product(*values.values())
+    ]
+    for point in points:
+        varied(experiment, point)  # so that a bad value is refused before any work
+    count = len(points) * whole_number("seeds", seeds, 1, MAX_RUNS)
+    return Study("Sweep", functools.partial(_sweep_point, experiment, points), count)
+
+
+def sweep(
+    experiment: Experiment,
+    values: Mapping[str, Sequence[Any]],
+    seeds: int = 5,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """A row for each point and seed, with every outcome. Paths are like "all.ratio"."""
+    return sweep_study(experiment, values, seeds).run(executor)

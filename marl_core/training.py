@@ -1,0 +1,114 @@
+"""Training in a game with episodes, as a timeline of checkpoints."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from marl_core import solvers
+from marl_core.experiment import Experiment
+from marl_core.games import Game
+from marl_core.learners import Fixed, Learner
+from marl_core.simulation import Simulation, table_entries
+from marl_core.step import Floats
+
+CHECKPOINT_SHARES = (0, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 1)
+SHOWN_STEPS, FINAL_SHOWN_STEPS = 30, 300
+SCORED_STEPS = 20_000
+FEW_ENTRIES = 200_000  # up to here a checkpoint keeps every table
+FEW_STATES = 100_000  # and up to here policies and values; beyond, only the last one does
+
+SCORES = {
+    "episode_length": "Steps in an episode",
+    "reward1": "First player's reward in an episode",
+    "reward2": "Second player's reward in an episode",
+    "worst_case1": "A's worst-case value",
+    "worst_case2": "B's worst-case value",
+    "won1": "% of games that A wins against its best response",
+    "won2": "% of games that B wins against its best response",
+}
+
+
+class Episodes(NamedTuple):
+    """Steps played with no learning or exploring."""
+
+    steps: Any  # records of loop.SAMPLE, one for each step
+    policies: list[Floats]  # (steps, actions): each player's chances at that step
+
+
+class Checkpoint(NamedTuple):
+    step: int
+    episodes: Episodes
+    scores: dict[str, float]
+    tables: list[dict[str, Any]]  # "policy", "value" and more, by state; empty if too large
+    trails: list[Floats]  # in the display state, for the run so far
+
+
+def usual_steps(game: Game) -> int:
+    """How long a learner with default settings needs."""
+    if game.zero_sum or not game.episodic:
+        return 1_000_000
+    return min(max(int(float(f"{20 * game.situations:.1g}")), 200_000), 100_000_000)
+
+
+def episodes_of(simulation: Simulation, steps: int, seed: int = 0) -> Episodes:
+    played = simulation.rehearse(steps, seed, samples=steps, time_limit=SHOWN_STEPS).samples[1:]
+    return Episodes(played, [policy[played["state"]] for policy in simulation.policies()])
+
+
+def frozen(
+    game: Game, players: Sequence[Floats | Learner], steps: int = 1_000_000, seed: int = 0
+) -> Simulation:
+    """A simulation in which a seat that is given a table of policies keeps to it."""
+    seated = [player if isinstance(player, Learner) else Fixed() for player in players]
+    simulation = Simulation(Experiment(game, seated, steps, seed), samples=1)
+    for policy, player in zip(simulation.policies(), players, strict=True):
+        if not isinstance(player, Learner):
+            policy[:] = player
+    return simulation
+
+
+def scores_of(simulation: Simulation) -> dict[str, float]:
+    """Those of `SCORES` that mean something in this game."""
+    game = simulation.experiment.game
+    if not game.zero_sum:
+        run = simulation.rehearse(SCORED_STEPS, simulation.experiment.seed)
+        rewards = {f"reward{s + 1}": run.rewards[s][-1] * run.episode_length for s in range(2)}
+        return {"episode_length": run.episode_length, **rewards}
+    scores = {}
+    for seat, policy in enumerate(simulation.policies()):
+        reply = solvers.exact_best_response(game, policy, seat)
+        won = solvers.exact_match(game, [policy, reply.policy][:: 1 - 2 * seat]).won
+        scores[f"worst_case{seat + 1}"] = -float(reply.values[game.starts].mean())
+        scores[f"won{seat + 1}"] = 100 - won if seat else won
+    return scores
+
+
+def _tables_to_keep(simulation: Simulation, seat: int) -> dict[str, Any]:
+    experiment, tables = simulation.experiment, simulation.tables(seat)
+    if experiment.game.state_count > FEW_STATES and not simulation.finished:
+        return {}
+    values = experiment.learners[seat].state_values(tables, experiment.game, seat)
+    kept = tables if sum(table_entries(experiment)) <= FEW_ENTRIES else {"policy": tables["policy"]}
+    kept = kept if values is None else kept | {"value": values}
+    precision = np.float16 if experiment.game.state_count > FEW_STATES else np.float32
+    return {name: table.astype(precision) for name, table in kept.items()}
+
+
+def checkpoint_steps(experiment: Experiment) -> list[int]:
+    return sorted({round(share * experiment.steps) for share in CHECKPOINT_SHARES})
+
+
+def train(experiment: Experiment) -> Iterator[float | Checkpoint]:
+    """Yield each checkpoint when it is reached, and between them the share that is done."""
+    simulation = Simulation(experiment, samples=500)
+    for index, step in enumerate(checkpoint_steps(experiment)):
+        yield from simulation.advancing(step)
+        shown = FINAL_SHOWN_STEPS if simulation.finished else SHOWN_STEPS
+        yield Checkpoint(
+            step,
+            episodes_of(simulation, shown, seed=index),
+            scores_of(simulation),
+            [_tables_to_keep(simulation, seat) for seat in range(experiment.game.players)],
+            simulation.run(policies=False).trails,
+        )
