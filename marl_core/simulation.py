@@ -136,7 +136,7 @@ class Simulation:
         time_limit: int = 0,
         draw_chance: float = 0.0,
     ) -> Run:
-        """Let the players play as they stand, with no learning or exploring. They are left unchanged.
+        """Let the players play as they stand, with no learning or exploring.
 
         `time_limit` (if not the game's own) and `draw_chance` cut episodes short.
         """

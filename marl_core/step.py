@@ -46,7 +46,7 @@ STEP = np.dtype(
         ("error", "f8"),  # target minus old Q-value
         ("winning", "?"),
         ("errors", "f8", MAX_PLAYERS),  # each seat's, for the inspector
-        ("winners", "?", MAX_PLAYERS),
+        ("winners", "u1", MAX_PLAYERS),
     ],
     align=True,
 )

@@ -154,7 +154,7 @@ class WoLFPHC(PHC):
         pseudocode=(
             *ACTING,
             r"Count the visit in $C(s)$, and update the average policy $\bar\pi(s)$.",
-            r"It is winning if $\pi$ is worth more than $\bar\pi$: take $\delta_w$, else $\delta_l$.",
+            r"It is winning if $\pi$ beats $\bar\pi$: take $\delta_w$, else $\delta_l$.",
             r"Move $\pi(s)$ by that step towards the best action.",
         ),
         source=PHC.card.source,

@@ -155,7 +155,8 @@ class RegretMatching(RegretLearner):
     card = Card(
         rule=(
             r"R(j, k) = \frac1t \Big[ \sum_{\tau:\, a_i^\tau = k} "
-            r"\frac{\pi^\tau(j)}{\pi^\tau(k)} r_i^\tau - \sum_{\tau:\, a_i^\tau = j} r_i^\tau \Big]",
+            r"\frac{\pi^\tau(j)}{\pi^\tau(k)} r_i^\tau "
+            r"- \sum_{\tau:\, a_i^\tau = j} r_i^\tau \Big]",
             r"\pi(k) = (1 - d) \min\left(\frac{\max(R(j, k), 0)}{\mu}, \frac{1}{m - 1}\right) "
             r"+ \frac{d}{m}, \quad d = \delta / t^g",
         ),

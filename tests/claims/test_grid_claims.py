@@ -1,0 +1,56 @@
+"""What the lab says about learners in soccer and the grid worlds."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from marl_core import Experiment, Simulation, games, simulate, solvers, studies, training
+from marl_core import learners as L
+from marl_core.studies.curves import opening
+
+
+def trained(game, learner, seed):
+    simulation = Simulation(Experiment(game, [learner] * 2, training.usual_steps(game), seed), 1)
+    simulation.finish()
+    return simulation
+
+
+def test_littmans_table():
+    won = studies.littman_table(seeds=5).groupby(["opponent", "learner"])["won"].median()
+    assert (won["random"] >= 98.5).all()
+    for judge in ("best response", "challenger"):
+        assert won[judge, "QR"] < 2 and won[judge, "QQ"] < 2
+        assert won[judge, "MM"] >= 35
+
+
+def test_the_seminars_order():
+    won = studies.seminar_bars(seeds=7).groupby("learner")["won"].median()
+    assert won["WoLF 2x"] >= 35
+    assert won["WoLF 2x"] > won["WoLF"] > max(won["PHC(L)"], won["PHC(W)"])
+
+
+@pytest.mark.parametrize(("learner", "low", "high"), [(L.WoLFPHC(), 9, 10), (L.Fixed(), 0, 0)])
+def test_wolf_finds_an_equilibrium_of_the_gridworld(learner, low, high):
+    game = games.gridworld()
+    runs = [simulate(game, [learner] * 2, 100_000, seed) for seed in range(10)]
+    assert low <= sum(opening(game, run.final_policies) != "neither" for run in runs) <= high
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nash_q_learns_the_value_of_crossing_paths(seed):
+    game = games.gridworld(1)
+    for learner, value in [(L.NashQ(), 97), (L.CorrelatedQ(), 97), (L.NashQ(alpha=0), 0)]:
+        values = trained(game, learner, seed).tables(0)["values"][game.display_state]
+        assert values == approx([value, value], abs=1)
+
+
+@pytest.mark.parametrize(
+    ("game", "most"), [(games.foraging(), 1.15), (games.multi_pacman(5), 1.25)], ids=str
+)
+def test_jal_comes_close_to_the_joint_optimum(game, most):
+    def length(learner, seed):
+        return training.scores_of(trained(game, learner, seed))["episode_length"]
+
+    shortest = solvers.shortest_episode(game)
+    assert 0.98 < np.max([length(L.JAL(), seed) for seed in range(3)]) / shortest < most
+    assert length(L.Fixed(), 0) > 3 * shortest
