@@ -81,7 +81,7 @@ def choose(
         step.actions[seat] = act(memory, now[1:], step)
     else:
         step.actions[seat] = draw(policy, step.luck, step.explore)
-    step.joint += step.actions[seat] * step.strides[seat]
+    step.joint += step.actions[seat] * step.spacing[seat]
     if course.shares_policies:
         for action in range(len(policy)):
             step.policies[seat, action] = policy[action]

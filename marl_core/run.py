@@ -1,15 +1,19 @@
 """What a run recorded."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from marl_core.checks import whole_number
 from marl_core.experiment import Experiment
 from marl_core.step import Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,6 +85,8 @@ class Run:
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each sample, player and action."""
+        import pandas as pd  # it takes 70 MB and half a second, so only tables load it
+
         parts = []
         for seat, names in enumerate(self.experiment.game.action_names):
             columns = {

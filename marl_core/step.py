@@ -18,7 +18,7 @@ STEP = np.dtype(
         # The game. In a game of two, a silent third seat has one action.
         ("players", "i8"),
         ("action_counts", "i8", MAX_PLAYERS),
-        ("strides", "i8", MAX_PLAYERS),  # joint = sum of action * stride
+        ("spacing", "i8", MAX_PLAYERS),  # joint = sum of action * spacing
         ("joint_count", "i8"),
         ("discount", "f8"),
         ("horizon", "i8"),  # how many steps the experiment has
@@ -68,7 +68,6 @@ def blank_step(action_counts: tuple[int, ...], seat: int = 0) -> Step:
     step, players = blank_record(STEP), len(action_counts)
     counts = action_counts + (1,) * (MAX_PLAYERS - players)
     step.players, step.action_counts, step.joint_count = players, counts, math.prod(counts)
-    step.strides = [math.prod(counts[player + 1 :]) for player in range(MAX_PLAYERS)]
-    step.policies[players:, 0] = 1.0
+    step.spacing = [math.prod(counts[player + 1 :]) for player in range(MAX_PLAYERS)]
     step.seat, step.action_count = seat, counts[seat]
     return step

@@ -35,7 +35,7 @@ def tabulate(
     for state, joint, chance in np.ndindex(next_states.shape):
         step.state, step.joint, step.chance = state, joint, chance
         for seat in range(step.players):
-            step.actions[seat] = joint // step.strides[seat] % step.action_counts[seat]
+            step.actions[seat] = joint // step.spacing[seat] % step.action_counts[seat]
         move(rules, step)
         next_states[state, joint, chance], done[state, joint, chance] = step.next_state, step.done
         for seat in range(step.players):

@@ -8,7 +8,7 @@ from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.cards import Card, Line, Theory, Update, change, number
 from marl_core.learners.policies import count_equal, dot, largest, take
-from marl_core.learners.q_learning import Q_RULE, ValueLearner, update_q
+from marl_core.learners.q_learning import Q_RULE, ValueLearner, is_large, update_q
 from marl_core.learners.settings import Rate, Schedule, Setting
 from marl_core.step import Floats, Step
 
@@ -111,6 +111,8 @@ class PHC(ValueLearner):
     def defaults(self, game: Game, seat: int) -> dict[str, Any]:
         if game.episodic and game.zero_sum:
             alpha, delta, ratio = Rate(1.0, 50_000), Rate(0.01, 100_000), 4
+        elif game.episodic and is_large(game):
+            return super().defaults(game, seat) | {"delta": 0.01, "ratio": 4}
         elif game.episodic:
             alpha, delta, ratio = Rate(0.1, 5_000), Rate(0.001, 10_000), 4
         elif game.state_count > 1:

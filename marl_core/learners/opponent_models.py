@@ -11,8 +11,8 @@ from marl_core.learners.base import Need
 from marl_core.learners.cards import Card, Line, Theory, Update, change
 from marl_core.learners.joint_action import JointActionLearner
 from marl_core.learners.policies import blend_in, expect, largest, make_greedy, other_seats, take
-from marl_core.learners.q_learning import update_q
-from marl_core.learners.settings import Setting
+from marl_core.learners.q_learning import is_large, update_q
+from marl_core.learners.settings import Rate, Setting
 from marl_core.limits import MAX_STEPS
 from marl_core.step import Floats, Step
 
@@ -33,7 +33,7 @@ class JALTables(NamedTuple):
     policy: Floats
     q: Floats
     model: Floats  # of the first other player
-    second_model: Floats
+    second_model: Floats  # empty in a game of two
     visits: Floats
 
 
@@ -43,7 +43,7 @@ def jal_tables(row: Floats, step: Step) -> JALTables:
     policy, row = take(row, step.action_count)
     q, row = take(row, step.joint_count)
     model, row = take(row, step.action_counts[first])
-    second_model, row = take(row, step.action_counts[second])
+    second_model, row = take(row, step.action_counts[second] * (step.players - 2))
     visits, row = take(row, 1)
     return JALTables(policy, q, model, second_model, visits)
 
@@ -81,20 +81,23 @@ class JAL(JointActionLearner):
         ),
         pseudocode=MODELLING,
         source="Claus and Boutilier (1998); JAL-OM in the lecture.",
-        departures="Forgetting is our addition, and is off unless you ask for it.",
+        departures="Forgetting is our addition. By default only games with episodes have a little.",
         theory=Theory("yes", "no", "no"),
     )
 
     forgetting: Annotated[
-        float,
-        Field(ge=0, le=1),
+        Annotated[float, Field(ge=0, le=1)] | None,
         Setting(
             "λ",
             "Forgetting",
             "The least weight that the newest action gets in the model. At 0 all count alike.",
             low=1e-5,
         ),
-    ] = 0.0
+    ] = None
+
+    def defaults(self, game: Game, seat: int) -> dict[str, Any]:
+        # A model that remembers the random play of early training deadlocks the gridworld.
+        return super().defaults(game, seat) | {"forgetting": 0.001 if game.episodic else 0.0}
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         counts = game.blank_step().action_counts
@@ -103,12 +106,14 @@ class JAL(JointActionLearner):
         return super().initial_tables(game, seat) | models
 
     def state_values(self, tables: dict[str, Floats], game: Game, seat: int) -> Floats:
-        q = tables["q"].reshape(-1, *game.blank_step().action_counts)
-        first, second = other_seats(seat)
-        values: Floats = np.einsum(
-            *(q, [3, 0, 1, 2], tables["policy"], [3, seat]),
-            *(tables["model"], [3, first], tables["second_model"], [3, second], [3]),
-        )
+        operands: list[Any] = [
+            tables["q"].reshape(-1, *game.action_counts),
+            [3, *range(game.players)],
+        ]
+        seats = (seat, *other_seats(seat))[: game.players]
+        for name, whose in zip(("policy", "model", "second_model"), seats, strict=False):
+            operands += [tables[name], [3, whose]]
+        values: Floats = np.einsum(*operands, [3])
         return values
 
     def worked(self, update: Update) -> list[Line]:
@@ -150,8 +155,8 @@ def learn_cjal(memory: Floats, settings: Floats, step: Step) -> None:
     first, second = other_seats(step.seat)
     for b in range(step.action_counts[first]):
         for c in range(step.action_counts[second]):
-            joint = step.action * step.strides[step.seat]
-            joint += b * step.strides[first] + c * step.strides[second]
+            joint = step.action * step.spacing[step.seat]
+            joint += b * step.spacing[first] + c * step.spacing[second]
             model[joint] += weight * ((joint == step.joint) - model[joint])
             value += model[joint] * q[joint]
     ev[step.action] = value
@@ -192,8 +197,12 @@ class CJAL(JointActionLearner):
     ] = 400
 
     def defaults(self, game: Game, seat: int) -> dict[str, Any]:
-        # Exploring for ever breaks the cooperation that it is known for.
-        return super().defaults(game, seat) | ({"explore": 0.0} if game.state_count == 1 else {})
+        defaults = super().defaults(game, seat)
+        if game.state_count == 1:  # exploring for ever breaks the cooperation that it is known for
+            return defaults | {"explore": 0.0}
+        if game.episodic and not game.zero_sum and not is_large(game):
+            return defaults | {"alpha": 0.1, "explore": Rate(1.0, 5_000)}
+        return defaults
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         even = game.action_counts[seat] / game.blank_step().joint_count

@@ -83,7 +83,10 @@ def expect(values: Floats, table: Floats, first: Floats, second: Floats, step: S
     for action in range(step.action_count):
         value = 0.0
         for b in range(len(first)):
-            joint = action * step.strides[step.seat] + b * step.strides[first_seat]
+            joint = action * step.spacing[step.seat] + b * step.spacing[first_seat]
+            if step.players == 2:
+                value += table[joint] * first[b]
+                continue
             for c in range(len(second)):
-                value += table[joint + c * step.strides[second_seat]] * first[b] * second[c]
+                value += table[joint + c * step.spacing[second_seat]] * first[b] * second[c]
         values[action] = value

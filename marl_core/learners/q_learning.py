@@ -51,6 +51,11 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
     make_greedy(policy, q)
 
 
+def is_large(game: Game) -> bool:
+    """Too large to be covered by a little exploring on the side."""
+    return game.situations > 10_000
+
+
 def searching(game: Game) -> Rate:
     """Exploration that starts out wholly random and falls later the more there is to see."""
     half_life = min(max(float(f"{6 * game.situations:.2g}"), 20_000), 25_000_000)

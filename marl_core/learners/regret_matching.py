@@ -16,6 +16,8 @@ from marl_core.learners.policies import take
 from marl_core.learners.settings import Setting, Start
 from marl_core.step import Floats, Step
 
+NEARLY_PURE = "It switches ever more rarely: the mix shows in its play over time, not at one step."
+
 
 class Tables(NamedTuple):
     policy: Floats
@@ -63,7 +65,7 @@ def learn_from_actions(memory: Floats, settings: Floats, step: Step) -> None:
     own = tables(memory[step.state], step)
     weight = fade(own.regrets, step)
     for k in range(step.action_count):
-        instead = own.payoffs[step.joint + (k - step.action) * step.strides[step.seat]]
+        instead = own.payoffs[step.joint + (k - step.action) * step.spacing[step.seat]]
         own.regrets[step.action * step.action_count + k] += weight * (instead - step.reward)
     match_regrets(own, inertia, 0.0, step)
 
@@ -137,7 +139,7 @@ class RegretMatching2000(RegretLearner):
         ),
         source="Hart and Mas-Colell (2000).",
         departures="μ is the inertia times the spread of its payoffs times (actions − 1).",
-        theory=Theory("yes", "joint play only", "yes"),
+        theory=Theory("yes", "joint play only", "yes", NEARLY_PURE),
     )
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
@@ -168,7 +170,7 @@ class RegretMatching(RegretLearner):
         source="Hart and Mas-Colell (2001).",
         departures="Rewards count from the middle of their range, which lowers the noise. "
         "The defaults of δ and g are our choice.",
-        theory=Theory("yes", "joint play only", "yes", "It is rational in the limit, but slow."),
+        theory=Theory("yes", "joint play only", "yes", NEARLY_PURE),
     )
 
     delta: Annotated[

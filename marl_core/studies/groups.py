@@ -1,12 +1,14 @@
 """Learning in mixed groups (Albrecht and Ramamoorthy, 2012)."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from marl_core import games
 from marl_core.checks import whole_number
@@ -18,6 +20,9 @@ from marl_core.limits import MAX_RUNS, MAX_SEED
 from marl_core.simulation import Simulation
 from marl_core.studies.criteria import CRITERIA, Judge
 from marl_core.studies.runner import Rows, Study, seed_for
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LECTURE_GROUP = (NashQ(), JAL(), CJAL(), WoLFPHC(), RegretMatching())
 ROUNDS = 100_000
@@ -126,7 +131,6 @@ def leaders(table: pd.DataFrame) -> dict[str, list[str]]:
     by_game, found = _by_game(table), {}
     for criterion in CRITERIA:
         scores = by_game[criterion].unstack("learner")
-        assert isinstance(scores, pd.DataFrame)
         ranked = scores.mean().sort_values(ascending=False, kind="stable").index
         behind = scores.rsub(scores[ranked[0]], axis=0)
         beaten = behind.mean() > 1.96 * behind.sem() + 1e-9

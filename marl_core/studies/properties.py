@@ -1,10 +1,12 @@
 """The seminar's closing table, measured in matching pennies."""
 
+from __future__ import annotations
+
 import functools
 from concurrent.futures import Executor
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from marl_core import games, outcomes
 from marl_core.checks import whole_number
@@ -13,6 +15,9 @@ from marl_core.learners import REGISTRY, Fixed
 from marl_core.limits import MAX_RUNS
 from marl_core.simulation import Simulation
 from marl_core.studies.runner import Rows, Study
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Rational: the chance of the best response. Convergent: the gap. Mixed: the share of the time.
 RATIONAL_ABOVE, CONVERGENT_BELOW, MIXED_ABOVE = 0.9, 0.1, 0.25

@@ -1,5 +1,7 @@
 """A study is a list of independent tasks. Any `concurrent.futures.Executor` can run it."""
 
+from __future__ import annotations
+
 import itertools
 import os
 from collections import deque
@@ -7,13 +9,15 @@ from collections.abc import Callable, Generator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from tqdm import tqdm
 
 from marl_core.limits import MAX_RUNS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Rows = list[dict[str, Any]]
 
@@ -34,7 +38,15 @@ def seed_for(*numbers: int) -> int:
     return int(np.random.SeedSequence(numbers).generate_state(1)[0])
 
 
+def _table(rows: Rows) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(rows)
+
+
 def joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    import pandas as pd
+
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
 
 
@@ -59,7 +71,7 @@ class Study:
                 rows = waiting[0].result()
                 waiting.popleft()
                 waiting.extend(itertools.islice(futures, 1))
-                yield pd.DataFrame(rows)
+                yield _table(rows)
         finally:
             for future in waiting:
                 future.cancel()

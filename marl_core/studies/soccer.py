@@ -1,9 +1,12 @@
 """The soccer experiments of Littman (1994) and of Bowling and Veloso (2002)."""
 
+from __future__ import annotations
+
 import functools
 from concurrent.futures import Executor
+from typing import TYPE_CHECKING
 
-import pandas as pd
+import numpy as np
 
 from marl_core import games, solvers
 from marl_core.checks import whole_number
@@ -14,6 +17,9 @@ from marl_core.simulation import Simulation
 from marl_core.step import Floats
 from marl_core.studies.runner import Rows, Study, seed_for
 from marl_core.training import frozen
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 STEPS = 1_000_000
 LITTMAN_LEARNERS: dict[str, tuple[Learner, Learner]] = {
@@ -103,7 +109,7 @@ def _seminar_bar(first_seed: int, judge: str, index: int) -> Rows:
         simulation.advance(step - simulation.steps_done)
         policy = simulation.policies()[0]
         results.append(solvers.exact_match(game, [policy, opponent_for(policy, judge, seed)]).won)
-    return [{"learner": name, "opponent": judge, "won": pd.Series(results).min(), "seed": seed}]
+    return [{"learner": name, "opponent": judge, "won": np.fmin.reduce(results), "seed": seed}]
 
 
 def seminar_study(seed: int = 0, seeds: int = 5, judge: str = "best response") -> Study:

@@ -1,12 +1,12 @@
 """What if? One experiment over several seeds, with up to two settings varied."""
 
+from __future__ import annotations
+
 import functools
 import itertools
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from marl_core import outcomes, training
 from marl_core.checks import whole_number
@@ -14,6 +14,9 @@ from marl_core.experiment import Experiment
 from marl_core.limits import MAX_RUNS
 from marl_core.simulation import Simulation
 from marl_core.studies.runner import Rows, Study
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def varied(experiment: Experiment, settings: Mapping[str, Any]) -> Experiment:

@@ -54,3 +54,19 @@ def test_jal_comes_close_to_the_joint_optimum(game, most):
     shortest = solvers.shortest_episode(game)
     assert 0.98 < np.max([length(L.JAL(), seed) for seed in range(3)]) / shortest < most
     assert length(L.Fixed(), 0) > 3 * shortest
+
+
+@pytest.mark.parametrize("game", [games.gridworld(), games.foraging(4)], ids=str)
+@pytest.mark.parametrize("kind", [L.QLearning, L.WoLFPHC, L.NashQ, L.CorrelatedQ, L.JAL, L.CJAL])
+def test_default_settings_suit_the_game(kind, game):
+    lengths = [training.scores_of(trained(game, kind(), s))["episode_length"] for s in range(5)]
+    assert np.median(lengths) < 1.15 * solvers.shortest_episode(game)
+
+
+def test_jal_catches_the_ghost_on_the_lectures_grid():
+    game = games.multi_pacman(10)
+    for seed in range(2):
+        simulation = Simulation(Experiment(game, [L.JAL()] * 2, 25_000_000, seed), 1)
+        assert training.scores_of(simulation)["episode_length"] > 30
+        simulation.finish()
+        assert training.scores_of(simulation)["episode_length"] < 10

@@ -77,15 +77,21 @@ def test_who_cooperates_in_the_dilemma(learner, punishment, low, high):
     assert low <= sum(outcomes.joint_frequencies(run)[0, 0] > 0.8 for run in played) <= high
 
 
-@pytest.mark.parametrize("kind", [L.RegretMatching2000, L.RegretMatching, L.Fixed])
+@pytest.mark.parametrize(
+    ("kind", "steps", "low", "high"),
+    [
+        (L.RegretMatching2000, 1_000_000, 0, 0.02),
+        (L.RegretMatching, 10_000_000, 0, 0.03),  # its trembles fade only as t^-0.2
+        (L.Fixed, 1000, 0.1, 1),
+    ],
+)
 @pytest.mark.parametrize("game", [games.shapley(), games.chicken()], ids=str)
-def test_regret_matching_approaches_the_correlated_equilibria(kind, game):
+def test_regret_matching_approaches_the_correlated_equilibria(kind, steps, low, high, game):
     start = (0.9, 0.05, 0.05) if game == games.shapley() else (0.1, 0.9)
     learner = L.Fixed(start) if kind is L.Fixed else kind(start=start)
-    for run in runs(game, [learner] * 2):
-        counts = run.joint_counts.sum(axis=0)
-        gain = solvers.correlated_gain(game, counts / counts.sum()) / game.reward_spread(0)
-        assert gain > 0.1 if kind is L.Fixed else gain < 0.02
+    counts = [run.joint_counts.sum(axis=0) for run in runs(game, [learner] * 2, steps=steps)]
+    for own in counts:
+        assert low <= solvers.correlated_gain(game, own / steps) / game.reward_spread(0) < high
 
 
 def test_memory_lets_q_learning_cooperate_with_tit_for_tat():
