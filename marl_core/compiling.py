@@ -68,11 +68,3 @@ def for_signature(function: Any, signature: Any) -> Callable[..., Any]:
     if numba.config.DISABLE_JIT:
         return np.errstate(over="ignore")(function)  # type: ignore[no-any-return]
     return cast(Callable[..., Any], function.compile(signature))
-
-
-def is_compiled(function: Any) -> bool:
-    """Whether calling it will find machine code, in memory or on disk."""
-    if numba.config.DISABLE_JIT or function.signatures:
-        return True
-    module = function.__module__.rpartition(".")[2]
-    return any(Path(function.stats.cache_path).glob(f"{module}.{function.__name__}-*.nbc"))

@@ -51,12 +51,17 @@ class Run:
             for seat, policy in enumerate(self.policies)
         ]
 
-    @property
+    def outruns_samples(self, seat: int) -> bool:
+        """Whether joining this player's samples would draw an orbit that isn't there."""
+        leaps = np.abs(np.diff(self.policies[seat], axis=0)).max(axis=1) > 0.2
+        return self.experiment.learners[seat].jumps or bool(leaps.sum() > 0.1 * len(leaps))
+
+    @cached_property
     def trails(self) -> list[Floats]:
-        """What to draw. Samples of a policy that flips would show an orbit that isn't there."""
+        """What to draw: the policy, or where it moves too fast for that, its mean."""
         return [
-            self.mean_policies[seat] if learner.jumps else self.policies[seat]
-            for seat, learner in enumerate(self.experiment.learners)
+            self.mean_policies[seat] if self.outruns_samples(seat) else policy
+            for seat, policy in enumerate(self.policies)
         ]
 
     @property

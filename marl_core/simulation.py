@@ -4,14 +4,14 @@ import copy
 import math
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from marl_core import loop
 from marl_core.chance import first_counter
 from marl_core.checks import whole_number
-from marl_core.compiling import for_signature, is_compiled
+from marl_core.compiling import for_signature
 from marl_core.experiment import Experiment
 from marl_core.games import Game
 from marl_core.learners import Learner, Need
@@ -178,14 +178,6 @@ def simulate(
 ) -> Run:
     """Let one learner for each player play `steps` steps. Memory does not grow with steps."""
     return Simulation(Experiment(game, learners, steps, seed), samples).finish()
-
-
-def needs_compiling(experiment: Experiment) -> bool:
-    """Whether running this will first have to wait for the compiler."""
-    kernels: list[Any] = [loop.play, experiment.game.move]
-    for learner in experiment.learners:
-        kernels += [learner.act or loop.no_act, learner.learn]
-    return not all(map(is_compiled, kernels))
 
 
 def _padded(items: list[Item]) -> tuple[Item, ...]:

@@ -1,6 +1,6 @@
 """Training in a game with episodes, as a timeline of checkpoints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,7 +99,7 @@ def checkpoint_steps(experiment: Experiment) -> list[int]:
     return sorted({round(share * experiment.steps) for share in CHECKPOINT_SHARES})
 
 
-def train(experiment: Experiment) -> Iterator[float | Checkpoint]:
+def train(experiment: Experiment) -> Generator[float | Checkpoint, None, None]:
     """Yield each checkpoint when it is reached, and between them the share that is done."""
     simulation = Simulation(experiment, samples=500)
     for index, step in enumerate(checkpoint_steps(experiment)):

@@ -7,6 +7,7 @@ from marl_core.solvers.correlated import (
     correlated_payoffs,
 )
 from marl_core.solvers.markov import (
+    Match,
     exact_best_response,
     exact_match,
     shortest_episode,

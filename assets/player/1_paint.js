@@ -1,0 +1,181 @@
+// Drawing primitives. The files of this folder are joined in the order of their names.
+
+const TURN = 2 * Math.PI;
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const mix = (from, to, share) => from + (to - from) * share;
+
+// Python sends each array as base64, to be read as a table of `rows` rows.
+function revive(value) {
+  if (Array.isArray(value)) return value.map(revive);
+  if (value === null || typeof value !== "object") return value;
+  if (!("base64" in value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, revive(part)]));
+  }
+  const text = atob(value.base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const array = new (value.bits === 64 ? Float64Array : Float32Array)(bytes.buffer);
+  const width = array.length / value.rows;
+  return Object.assign(array, {
+    rows: value.rows,
+    row: (i) => array.subarray(i * width, (i + 1) * width),
+  });
+}
+
+function compact(value) {
+  const size = Math.abs(value);
+  if (size >= 1e12 || (size > 0 && size < 1e-4)) return value.toExponential(0);
+  const [unit, letter] = size >= 1e6 ? [1e6, "M"] : size >= 1e4 ? [1e3, "k"] : [1, ""];
+  return `${+(value / unit).toPrecision(3)}${letter}`.replace("-", "−");
+}
+
+function themeOf(element, palette) {
+  const style = getComputedStyle(element);
+  const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
+  const dark = red + green + blue > 380;
+  const colors = Object.entries(palette).map(([name, pair]) => [name, pair[+dark]]);
+  const paper = style.getPropertyValue("--st-background-color").trim() || (dark ? "#000" : "#fff");
+  return { ...Object.fromEntries(colors), ink: style.color, paper, font: style.fontFamily };
+}
+
+const SHAPES = {
+  circle: { corners: 24, reach: 1 },
+  square: { corners: 4, reach: 1.25, turned: 0.5 },
+  triangle: { corners: 3, reach: 1.35 },
+  diamond: { corners: 4, reach: 1.25 },
+  star: { corners: 10, reach: 1.6, dent: 0.45 },
+};
+
+// A canvas with the theme's colours by name, and sizes in units of the text's height.
+class Pen {
+  constructor(context, theme, em) {
+    Object.assign(this, { context, theme, em });
+  }
+
+  trace(points, close) {
+    const context = this.context;
+    context.beginPath();
+    let down = false;
+    for (const [x, y] of points) {
+      if (down) context.lineTo(x, y);
+      else context.moveTo(x, y);
+      down = Number.isFinite(x + y);
+    }
+    if (close) context.closePath();
+  }
+
+  line(points, { color = "ink", width = 1, alpha = 1, dashed, close } = {}) {
+    this.trace(points, close);
+    Object.assign(this.context, {
+      strokeStyle: this.theme[color],
+      lineWidth: (width * this.em) / 14,
+      globalAlpha: alpha,
+      lineJoin: "round",
+      lineCap: dashed ? "butt" : "round",
+    });
+    this.context.setLineDash(dashed ? [this.em / 2.5, this.em / 3.5] : []);
+    this.context.stroke();
+  }
+
+  fill(points, color, alpha = 1) {
+    this.trace(points, true);
+    Object.assign(this.context, { fillStyle: this.theme[color], globalAlpha: alpha });
+    this.context.fill();
+  }
+
+  box(x, y, width, height, color, alpha = 1, radius = 0) {
+    Object.assign(this.context, { fillStyle: this.theme[color], globalAlpha: alpha });
+    this.context.beginPath();
+    this.context.roundRect(x, y, width, height, radius);
+    this.context.fill();
+  }
+
+  marker(x, y, shape, color, radius = this.em * 0.42, hollow = false) {
+    const { corners, reach, turned = 0, dent = 1 } = SHAPES[shape];
+    const points = Array.from({ length: corners }, (_, i) => {
+      const [angle, length] = [((i + turned) * TURN) / corners, radius * reach * (i % 2 ? dent : 1)];
+      return [x + length * Math.sin(angle), y - length * Math.cos(angle)];
+    });
+    if (!hollow) this.line(points, { color: "paper", width: 3, close: true });
+    this.fill(points, hollow ? "paper" : color);
+    if (hollow) this.line(points, { color, width: 2, close: true });
+  }
+
+  arrow(x, y, dx, dy, style) {
+    const length = Math.hypot(dx, dy);
+    if (length < 1.5) return;
+    const head = Math.min(length * 0.6, ((style.width || 1) * 2.2 + 2.5) * (this.em / 14));
+    const [ux, uy] = [(dx / length) * head, (dy / length) * head];
+    const [bx, by] = [x + dx - ux, y + dy - uy];
+    this.line([[x, y], [bx, by]], style);
+    const tip = [[x + dx, y + dy], [bx - uy * 0.6, by + ux * 0.6], [bx + uy * 0.6, by - ux * 0.6]];
+    this.fill(tip, style.color, style.alpha);
+  }
+
+  measure(words, { size = 1, bold } = {}) {
+    this.context.font = `${bold ? 600 : 400} ${size * this.em}px ${this.theme.font}`;
+    return this.context.measureText(words).width;
+  }
+
+  // Text too wide for `room` first shrinks a little, then loses its end.
+  text(words, x, y, style = {}) {
+    const { color = "ink", alpha = 1, align = "center", room = Infinity, upright, halo } = style;
+    const fit = clamp(room / this.measure(words, style), 0.75, 1);
+    const fitted = { ...style, size: (style.size || 1) * fit };
+    while (this.measure(words, fitted) > room + 1 && words.length > 2) {
+      words = `${words.slice(0, -2)}…`;
+    }
+    const context = this.context;
+    context.save();
+    context.translate(x, y);
+    if (upright) context.rotate(-TURN / 4);
+    Object.assign(context, { textAlign: align, textBaseline: "middle", globalAlpha: alpha });
+    if (halo) {
+      Object.assign(context, { strokeStyle: this.theme.paper, lineWidth: 4, lineJoin: "round" });
+      context.setLineDash([]);
+      context.strokeText(words, 0, 0);
+    }
+    context.fillStyle = this.theme[color];
+    context.fillText(words, 0, 0);
+    context.restore();
+  }
+
+  // Lays out a legend from (x, y), wrapping at `width`. Returns its height.
+  legend(entries, x, y, width, { draw = true, size = 0.92 } = {}) {
+    const em = this.em;
+    let [left, top] = [0, 0];
+    for (const entry of entries) {
+      const swatch = em * (entry.shape ? 1.3 : 1.7);
+      const needed = swatch + this.measure(entry.label, { size });
+      if (left > 0 && left + needed > width) [left, top] = [0, top + em * 1.35];
+      const [cx, cy] = [x + left, y + top + em * 0.7];
+      if (draw) {
+        if (entry.shape) this.marker(cx + em / 2, cy, entry.shape, entry.color, em * 0.36, entry.hollow);
+        else this.line([[cx + 2, cy], [cx + em * 1.3, cy]], { width: 2.5, ...entry });
+        this.text(entry.label, cx + swatch, cy, { align: "left", size, room: width - swatch });
+      }
+      left += needed + em * 0.9;
+    }
+    return entries.length ? top + em * 1.35 : 0;
+  }
+}
+
+// A panel draws on three layers: `backdrop` once, `grow` as time passes, `front` every frame.
+class Panel {
+  constructor(spec, box, pen, scene) {
+    Object.assign(this, { spec, box, scene, em: pen.em });
+    this.top = box.y + (spec.title ? pen.em * 1.7 : 0);
+  }
+
+  heading(pen, align = "center") {
+    const { spec, box, em } = this;
+    const x = align === "center" ? box.x + box.width / 2 : box.x;
+    const style = { bold: true, size: 1.08, color: spec.color, align, room: box.width };
+    if (spec.title) pen.text(spec.title, x, box.y + em * 0.75, style);
+  }
+
+  backdrop() {}
+  grow() {}
+  front() {}
+  pick() {}
+}

@@ -1,0 +1,105 @@
+// Lines, bands and stacked areas over time, revealed up to the playhead.
+
+function ticksOf(low, high, most) {
+  const rough = (high - low) / Math.max(most, 1);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const spacing = power * [1, 2, 2.5, 5, 10].find((factor) => power * factor >= rough * 0.999);
+  const first = Math.ceil(low / spacing - 1e-9);
+  const count = Math.floor(high / spacing + 1e-9) - first + 1;
+  return Array.from({ length: count }, (_, i) => (first + i) * spacing);
+}
+
+class Chart extends Panel {
+  static aspect = 0.55;
+
+  constructor(spec, box, pen, scene) {
+    super(spec, box, pen, scene);
+    const em = this.em;
+    this.x = spec.x || scene.steps;
+    this.span = spec.span || [this.x[0], this.x[this.x.length - 1]];
+    this.key = spec.lines.filter((line) => line.label).map(({ label, color, dashed }) => ({ label, color, dashed }));
+    // The key follows the title if it fits there, and goes under it if not.
+    const used = pen.measure(spec.title, { bold: true, size: 1.08 }) + em;
+    const fits = pen.legend(this.key, 0, 0, box.width - used, { draw: false }) < em * 2 && box.width - used > em * 7;
+    this.keyAt = fits ? [box.x + used, box.y, box.width - used] : [box.x, this.top - em * 0.25, box.width];
+    if (!fits) this.top += pen.legend(this.key, ...this.keyAt, { draw: false });
+    this.top += em * 0.25;
+    [this.left, this.right] = [box.x + em * 2.9, box.x + box.width - em * 1.1];
+    this.bottom = box.y + box.height - em * (spec.xTitle ? 2.7 : 1.4);
+  }
+
+  across(x) {
+    const [low, high] = this.span;
+    return mix(this.left, this.right, (x - low) / (high - low || 1));
+  }
+
+  up(y) {
+    const [low, high] = this.spec.range;
+    return mix(this.bottom, this.top, clamp((y - low) / (high - low), 0, 1));
+  }
+
+  points(values, from = 0, until = this.x.length - 1) {
+    return Array.from({ length: until - from + 1 }, (_, i) => [this.across(this.x[from + i]), this.up(values[from + i])]);
+  }
+
+  indexAt(frame) {
+    const step = this.scene.steps?.[Math.floor(frame)] ?? Infinity;
+    return this.x.findLastIndex((x) => x <= step);
+  }
+
+  backdrop(pen) {
+    const { spec, em, left, right, top, bottom } = this;
+    this.heading(pen, "left");
+    pen.legend(this.key, ...this.keyAt);
+    const small = { size: 0.82, alpha: 0.7 };
+    for (const tick of ticksOf(...spec.range, clamp((bottom - top) / em / 1.7, 2, 6))) {
+      pen.line([[left, this.up(tick)], [right, this.up(tick)]], { alpha: 0.12 });
+      pen.text(compact(tick), left - em * 0.4, this.up(tick), { ...small, align: "right", room: em * 2.5 });
+    }
+    if (spec.xLabels) {
+      const room = (right - left) / spec.xLabels.length;
+      spec.xLabels.forEach((label, i) => pen.text(label, this.across(i), bottom + em * 0.8, { ...small, room }));
+    } else {
+      for (const tick of ticksOf(...this.span, clamp((right - left) / em / 4.5, 1, 5))) {
+        pen.text(compact(tick), this.across(tick), bottom + em * 0.8, small);
+      }
+    }
+    if (spec.xTitle) pen.text(spec.xTitle, (left + right) / 2, bottom + em * 2, { size: 0.92, room: right - left });
+    for (const line of spec.lines) {
+      if (line.low) {
+        pen.fill([...this.points(line.low), ...this.points(line.high).reverse()], line.color, spec.stacked ? 0.75 : 0.2);
+      }
+      if (line.y) pen.line(this.points(line.y), { ...line, ...(line.dashed ? { width: 1.5 } : { alpha: 0.2 }) });
+    }
+    for (const { y, label } of spec.levels || []) {
+      pen.line([[left, this.up(y)], [right, this.up(y)]], { dashed: true, alpha: 0.7 });
+      const beside = this.up(y) + em * (this.up(y) > top + em * 1.2 ? -0.65 : 0.75);
+      pen.text(label, left + em * 0.3, beside, { size: 0.85, align: "left", halo: true });
+    }
+  }
+
+  grow(pen, from, until) {
+    const [first, last] = [from ? this.indexAt(from) : 0, this.indexAt(until)];
+    for (const line of this.spec.lines) {
+      if (!line.y || line.dashed) continue;
+      const points = this.points(line.y, first, last);
+      pen.line(points, { color: line.color, width: this.x.length > 50 ? 1.8 : 2.5 });
+      if (this.x.length <= 50) points.forEach((at) => pen.marker(...at, line.shape || "circle", line.color, this.em * 0.24));
+    }
+  }
+
+  front(pen, frame) {
+    if (!this.scene.steps) return;
+    const index = this.indexAt(frame);
+    const x = this.across(this.x[index]);
+    pen.line([[x, this.top], [x, this.bottom]], { alpha: 0.5 });
+    for (const { y, shape, color, dashed } of this.spec.lines) {
+      if (y && !dashed) pen.marker(x, this.up(y[index]), shape || "circle", color, this.em * 0.3);
+    }
+  }
+
+  pick(x) {
+    const distances = Array.from(this.x, (own) => Math.abs(this.across(own) - x));
+    return { row: 0, column: distances.indexOf(Math.min(...distances)) };
+  }
+}

@@ -1,0 +1,91 @@
+// A scene laid out on three stacked canvases.
+
+const PANELS = { space: Space, chart: Chart, matrix: Matrix, board: Board, duel: Duel };
+const NARROW = 560; // below this width, panels go one under another
+
+const partsOf = (node) => node.row || node.column;
+const leavesOf = (node) => (partsOf(node) ? partsOf(node).flatMap(leavesOf) : [node]);
+const aspectOf = (spec) => spec.aspect || PANELS[spec.type].aspect;
+
+function divide(node, box, gap) {
+  const parts = partsOf(node);
+  if (!parts) return [[node, box]];
+  const [start, extent] = node.row ? ["x", "width"] : ["y", "height"];
+  const spacing = node.row ? gap : gap / 2;
+  const total = parts.reduce((sum, part) => sum + (part.weight || 1), 0);
+  let at = box[start];
+  return parts.flatMap((part) => {
+    const size = ((box[extent] - spacing * (parts.length - 1)) * (part.weight || 1)) / total;
+    const own = { ...box, [start]: at, [extent]: size };
+    at += size + spacing;
+    return divide(part, own, gap);
+  });
+}
+
+class Picture {
+  constructor(canvases, scene, theme, view, width, height, density) {
+    const narrow = width < NARROW;
+    const em = narrow ? 13 : clamp(Math.min(width / 58, height / 26), 13, 26) * (scene.zoom || 1);
+    this.pens = canvases.map((canvas) => new Pen(canvas.getContext("2d"), theme, em));
+    const legendHeight = this.pens[0].legend(scene.legend, 0, 0, width, { draw: false });
+    let layout = scene.layout;
+    if (narrow) {
+      layout = { column: leavesOf(layout).map((spec) => ({ ...spec, weight: aspectOf(spec) })) };
+      height = layout.column.reduce((sum, spec) => sum + spec.weight * width + em / 2, legendHeight);
+    }
+    Object.assign(this, { canvases, scene, width, height, legendHeight });
+    for (const canvas of canvases) {
+      [canvas.width, canvas.height] = [Math.round(width * density), Math.round(height * density)];
+      canvas.getContext("2d").scale(density, density);
+    }
+    const whole = { x: 0, y: 0, width, height: height - legendHeight - em * 0.3 };
+    this.panels = divide(layout, whole, em * 1.2).map(([spec, box]) => new PANELS[spec.type](spec, box, this.pens[0], scene, view));
+    this.repaint();
+  }
+
+  clear(layer) {
+    this.pens[layer].context.clearRect(0, 0, this.width, this.height);
+  }
+
+  repaint() {
+    this.clear(0);
+    this.panels.forEach((panel) => panel.backdrop(this.pens[0]));
+    this.pens[0].legend(this.scene.legend, 0, this.height - this.legendHeight, this.width);
+    this.grown = Infinity;
+  }
+
+  // Trails are only added to, so a frame costs what is new in it.
+  show(frame, cursor) {
+    const until = Math.floor(frame);
+    if (until !== this.grown) {
+      const from = until < this.grown ? 0 : this.grown;
+      if (until < this.grown) this.clear(1);
+      this.panels.forEach((panel) => panel.grow(this.pens[1], from, until));
+      this.grown = until;
+    }
+    this.clear(2);
+    this.panels.forEach((panel) => panel.front(this.pens[2], frame));
+    if (cursor) this.pens[2].marker(...cursor, "diamond", "ink", 6, true);
+  }
+
+  panelAt(x, y) {
+    return this.panels.find(({ box }) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height);
+  }
+
+  // What a click here would tell Python, if anything.
+  pick(x, y) {
+    const panel = this.panelAt(x, y);
+    const picked = panel?.spec.click && panel.pick(x, y);
+    return picked ? { ...picked, panel: panel.spec.click } : undefined;
+  }
+}
+
+function saveAsSlide(scene, theme, view, frame) {
+  const canvases = [0, 1, 2, 3].map(() => document.createElement("canvas"));
+  const slide = Object.assign(canvases.pop(), { width: 2560, height: 1440 });
+  new Picture(canvases, scene, theme, view, 1220, 660, 2).show(frame);
+  const context = Object.assign(slide.getContext("2d"), { fillStyle: theme.paper });
+  context.fillRect(0, 0, slide.width, slide.height);
+  canvases.forEach((canvas) => context.drawImage(canvas, 60, 60));
+  Object.assign(document.createElement("a"), { href: slide.toDataURL(), download: "marl-lab.png" }).click();
+}

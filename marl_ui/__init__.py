@@ -1,0 +1,1 @@
+"""What the pages share: controls, scenes, the player, links and jobs."""

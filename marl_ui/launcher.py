@@ -1,0 +1,37 @@
+"""The `marl-lab` command."""
+
+import argparse
+import os
+from pathlib import Path
+
+from marl_ui.paths import APP_ROOT
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="marl-lab", description="Open MARL Lab in a browser.")
+    parser.add_argument("--port", type=int, help="default: 8501, or the next that is free")
+    parser.add_argument(
+        "--host", default="localhost", help="default: this computer alone; 0.0.0.0 serves a class"
+    )
+    parser.add_argument("--path", default="", help="serve under this path, behind a proxy")
+    parser.add_argument("--lessons", type=Path, help="a folder with lessons of your own")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    chosen = parser.parse_args()
+    if chosen.port is not None and not 0 < chosen.port < 65536:
+        parser.error(f"--port must be from 1 to 65535, not {chosen.port}")
+    if chosen.lessons:
+        if not chosen.lessons.is_dir():
+            parser.error(f"--lessons: {chosen.lessons} is not a folder")
+        os.environ["MARL_LAB_LESSONS"] = str(chosen.lessons.resolve())
+
+    flags = [f"--server.address={chosen.host}", f"--server.baseUrlPath={chosen.path}"]
+    flags += [f"--server.port={chosen.port}"] if chosen.port else []
+    flags += ["--server.headless=true"] if chosen.no_browser else []
+
+    from streamlit.web import cli  # after the arguments, so that --help answers at once
+
+    cli.main(["run", str(APP_ROOT / "app.py"), *flags], prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""How each page would play a game, before the user changes anything."""
+
+import numpy as np
+
+from marl_core import Experiment, games, learners, training
+from marl_core.games import Game
+from marl_core.learners import PHC, Rate, WoLFPHC
+
+MAX_EDITED_ACTIONS = 8
+SPIRAL_GAMES = ("rock_paper_scissors", "matching_pennies", "three_player_matching_pennies")
+
+
+def far_start(game: Game, seat: int) -> tuple[float, ...]:
+    """Each player leans hard towards another action."""
+    count = game.action_counts[seat]
+    start = np.full(count, 0.2 / max(count - 1, 1))
+    start[seat % count] = 0.8 if count > 1 else 1.0
+    return tuple(start.tolist())
+
+
+def check_small(game: Game) -> None:
+    if game.episodic:
+        raise ValueError(f"{game.name} has a page of its own; this one shows matrix games")
+    if game.players > 3 or max(game.action_counts) > MAX_EDITED_ACTIONS:
+        raise ValueError(
+            f"the app shows games of 2 or 3 players with up to {MAX_EDITED_ACTIONS} actions each, "
+            f"and this one is {' x '.join(map(str, game.action_counts))}; the library takes more"
+        )
+
+
+def playground(game: Game | None = None) -> Experiment:
+    game = game or games.rock_paper_scissors()
+    check_small(game)
+    return Experiment(game, [WoLFPHC(start=far_start(game, seat)) for seat in range(game.players)])
+
+
+def spirals(game: Game | None = None) -> Experiment:
+    """A slower decay and a mild ratio make the spiral long enough to watch."""
+    experiment = playground(game)
+    if experiment.game not in [games.CLASSICS[id]() for id in SPIRAL_GAMES]:
+        raise ValueError("this page shows pennies and rock-paper-scissors; try the playground")
+    if experiment.game.players == 3:
+        return experiment
+    slow = Rate(5e-5, half_life=200_000)
+    return experiment.with_setting("all.delta", slow).with_setting("all.ratio", 1.5)
+
+
+def as_phc(learner: learners.Learner) -> PHC:
+    return PHC(**{name: value for name, value in learner if name != "ratio"})
+
+
+def without_wolf(experiment: Experiment) -> Experiment:
+    return experiment.but(learners=[as_phc(learner) for learner in experiment.learners])
+
+
+def carried_over(experiment: Experiment, usual: Experiment) -> Experiment:
+    """The same kinds of learner in another game, with the settings that suit that game."""
+    seated = list(usual.learners)
+    for seat, old in enumerate(experiment.learners[: len(seated)]):
+        if not old.objection(usual.game):
+            start = {"start": dict(seated[seat])["start"]} if old.card.theory else {}
+            seated[seat] = type(old)(**start)
+    return usual.but(learners=seated, seed=experiment.seed)
+
+
+def soccer(game: Game | None = None) -> Experiment:
+    game = game or games.soccer()
+    if not isinstance(game, games.Soccer) or game.discount > 0.99:
+        raise ValueError("this page shows soccer, with a discount of at most 0.99")
+    return Experiment(game, [learners.MinimaxQ(), learners.QLearning()])
+
+
+def gridworld(game: Game | None = None) -> Experiment:
+    game = game or games.gridworld()
+    if not game.episodic or isinstance(game, games.Soccer):
+        raise ValueError(f"{game.name} has a page of its own; this one shows the grid worlds")
+    learner = WoLFPHC() if isinstance(game, games.Gridworld) else learners.JAL()
+    return Experiment(game, [learner] * game.players, training.usual_steps(game))
+
+
+def page_for(game: Game) -> str:
+    if isinstance(game, games.Soccer):
+        return "soccer"
+    return "gridworlds" if game.episodic else "playground"

@@ -1,0 +1,1 @@
+"""Scenes are plain data that the player draws."""

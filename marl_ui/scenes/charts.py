@@ -1,0 +1,72 @@
+"""Chart and heat-map panels."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from marl_core.games import Game
+from marl_core.step import Floats
+from marl_ui.palette import action_color
+from marl_ui.scenes.scene import Panel
+
+Line = dict[str, Any]
+
+
+def line(y: Floats, color: str, label: str = "", among: Any = (), **more: Any) -> Line:
+    """`among` holds the same line from several seeds: its range becomes a band."""
+    band = {"low": np.fmin.reduce(among), "high": np.fmax.reduce(among)} if len(among) > 1 else {}
+    return {"y": y, "color": color, "label": label, **band, **more}
+
+
+def action_lines(values: Floats, names: Sequence[str], among: Sequence[Floats] = ()) -> list[Line]:
+    return [
+        line(values[:, action], action_color(action), name, [own[:, action] for own in among])
+        for action, name in enumerate(names)
+    ]
+
+
+def span(*arrays: Any) -> tuple[float, float]:
+    values = np.concatenate([np.ravel(array) for array in arrays] or [[]])
+    values = values[np.isfinite(values)]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    if high - low <= 1e-6 * abs(high):
+        return (low - abs(low) / 2, high + abs(high) / 2) if high else (0.0, 1.0)
+    return low, high
+
+
+def chart(
+    title: str, lines: list[Line], within: Any = None, including: Any = (), **more: Any
+) -> Panel:
+    """Its range is `within`, or fits the lines and the values to be `including`."""
+    if within is None:
+        drawn = [own[part] for own in lines for part in ("y", "low", "high") if part in own]
+        low, high = span(*drawn, including)
+        within = (low - (high - low) * 0.06 * (low != 0), high + (high - low) * 0.06)
+    return {"type": "chart", "title": title, "lines": lines, "range": within, **more}
+
+
+def heat_map(
+    title: str, values: Any, rows: Sequence[str], columns: Sequence[str], **more: Any
+) -> Panel:
+    """`values` is one table, or one for each frame."""
+    frames = np.reshape(values, (-1, len(rows) * len(columns))).astype(float)
+    labels = {"rows": list(rows), "columns": list(columns)}
+    return {
+        "type": "matrix",
+        "title": title,
+        "values": frames,
+        "range": span(frames),
+        **labels,
+        **more,
+    }
+
+
+def joint_map(title: str, game: Game, values: Any, **more: Any) -> Panel:
+    """A value for each joint action: the first player's actions down, the others' across."""
+    first, *others = game.player_names
+    rows = game.action_names[0]
+    columns = [", ".join(names) for names in itertools.product(*game.action_names[1:])]
+    titles = {"rowTitle": first, "columnTitle": ", ".join(others), "titleColors": ["p1", "p2"]}
+    return heat_map(title, values, rows, columns, **titles, **more)

@@ -1,0 +1,159 @@
+"""Episodes on a board: through the checkpoints of training, or in a match."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from marl_core import Experiment, solvers
+from marl_core.games import Game, Soccer
+from marl_core.games.transitions import can_tabulate, transitions
+from marl_core.step import Floats
+from marl_core.training import Checkpoint, Episodes
+from marl_ui.palette import SHAPES, player_color
+from marl_ui.scenes import pieces
+from marl_ui.scenes.charts import chart, line
+from marl_ui.scenes.scene import Panel, Scene, column, row, scene
+from marl_ui.text import rounded
+from marl_ui.work import Contest
+
+STEPS_A_SECOND = 3.5
+
+
+def _captions(game: Game, steps: Any) -> list[str]:
+    captions, score, episode, length = [], [0, 0], 1, 0
+    for step in steps:
+        length += 1
+        if isinstance(game, Soccer):
+            words = f"A {score[0]} : {score[1]} B" + " · no goal, so a new game" * int(
+                step["cut_short"]
+            )
+            score[int(step["rewards"][1] > 0)] += int(step["finished"])
+        else:
+            words = f"Episode {episode} · step {length}" + " · out of time" * int(step["cut_short"])
+        captions.append(words)
+        if step["finished"] or step["cut_short"]:
+            episode, length = episode + 1, 0
+    return captions
+
+
+def board(game: Game, title: str, chapters: Sequence[Episodes]) -> Panel:
+    steps = np.concatenate([chapter.steps for chapter in chapters])
+    ends = zip(steps["next_state"].tolist(), steps["finished"].tolist(), strict=True)
+    return pieces.empty_board(game, title) | {
+        "cells": np.array(
+            [pieces.cells_of(game, state) for state in steps["state"].tolist()], float
+        ),
+        "next": np.array([pieces.cells_of(game, *end) for end in ends], float),
+        "chances": np.vstack([np.hstack(chapter.policies) for chapter in chapters]),
+        "captions": [words for chapter in chapters for words in _captions(game, chapter.steps)],
+    }
+
+
+def line_up(experiment: Experiment) -> str:
+    names = zip(experiment.game.player_names, experiment.learners, strict=True)
+    return " · ".join(f"{player}: {learner.title}" for player, learner in names)
+
+
+def optimum(game: Game) -> list[dict[str, Any]]:
+    """The level to draw for the shortest episodes, where that can be computed."""
+    if not can_tabulate(game):
+        return []
+    shortest = solvers.shortest_episode(game)
+    return [{"y": shortest, "label": f"shortest possible: {shortest:.2f}"}]
+
+
+def _curves(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> tuple[Panel, str]:
+    game, last = experiment.game, checkpoints[-1].scores
+    axis = {"x": np.array([own.step for own in checkpoints]), "span": (0, experiment.steps)}
+    axis["xTitle"] = "steps of training"
+    after = f"After {checkpoints[-1].step:,} steps"
+
+    def series(name: str) -> Floats:
+        return np.array([own.scores[name] for own in checkpoints])
+
+    def both(name: str) -> list[dict[str, Any]]:
+        return [
+            line(series(f"{name}{seat + 1}"), player_color(seat), player, shape=SHAPES[seat])
+            for seat, player in enumerate(game.player_names[:2])
+        ]
+
+    if game.zero_sum:
+        perfect = [{"y": 0, "label": "perfect play"}], [{"y": 50, "label": "perfect play"}]
+        worst = chart(
+            "Worst-case value", both("worst_case"), including=[0.1], levels=perfect[0], **axis
+        )
+        won = chart(
+            "% won against its best response", both("won"), (0, 60), levels=perfect[1], **axis
+        )
+        results = [
+            "always draws" if np.isnan(own) else f"wins {own:.0f}%"
+            for own in (last["won1"], last["won2"])
+        ]
+        words = f"{after}, against the opponent that is worst for it, A {results[0]} and B {results[1]}."
+        return column(worst, won), f"{words} Perfect play wins 50%."
+    best = optimum(game)
+    lengths = [line(series("episode_length"), "joint")]
+    length = chart("Steps in an episode", lengths, including=[0], levels=best, **axis)
+    words = f"{after}, an episode takes {last['episode_length']:.2f} steps on average"
+    words += f"; the shortest possible is {best[0]['y']:.2f}." if best else "."
+    paid = [rounded(last[f"reward{seat}"], game.reward_spread(0)) for seat in (1, 2)]
+    words += f" It pays {game.player_names[0]} {paid[0]} and {game.player_names[1]} {paid[1]}."
+    return column(
+        length, chart("Reward in an episode", both("reward"), including=[0], **axis)
+    ), words
+
+
+def timeline(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> Scene:
+    game, lengths = experiment.game, [len(own.episodes.steps) for own in checkpoints]
+    curves, words = _curves(experiment, checkpoints)
+    played = board(game, line_up(experiment), [own.episodes for own in checkpoints])
+    return scene(
+        row(played | {"weight": 1.7 if game.zero_sum else 1.25}, curves),
+        words,
+        np.repeat([own.step for own in checkpoints], lengths),
+        pieces.legend(game),
+        subject=hash(experiment),
+        chapters=np.cumsum([0, *lengths[:-1]]).tolist(),
+        rate=STEPS_A_SECOND,
+    )
+
+
+def matches(game: Game, contests: dict[str, Contest], opponent: str) -> Scene:
+    """Frozen players, each as A against the same kind of opponent."""
+    boards = [
+        board(game, f"A: {name} · B: {opponent}", [contest.episodes])
+        for name, contest in contests.items()
+    ]
+    words = " ".join(
+        f"{name} never finishes a game against it."
+        if np.isnan(result.won)
+        else f"In the long run {name} wins {result.won:.1f}% of the decided games."
+        for name, (_, result) in contests.items()
+    )
+    frames = np.arange(len(boards[0]["cells"]))
+    subject = list(contests), opponent, words
+    return scene(row(*boards), words, frames, pieces.legend(game), subject, rate=STEPS_A_SECOND)
+
+
+def duel(game: Soccer, policy: Floats, name: str, subject: object) -> Scene:
+    """The user is B. The browser gets every outcome as a table, and so needs no rule."""
+    next_states, done, rewards = transitions(game)
+    states = range(game.state_count)
+    tables = {
+        "outcomes": next_states.astype(float),
+        "scorers": np.where(done, rewards[1] > 0, -1.0),
+        "cells": np.array([pieces.cells_of(game, state) for state in states], float),
+        "scoredCells": np.array([pieces.cells_of(game, state, True) for state in states], float),
+        "policy": policy,
+        "starts": game.starts.tolist(),
+        "actions": game.action_names[1],
+        "chances": game.chances,
+        "opponent": name,
+    }
+    pitch = pieces.empty_board(game, "") | {"type": "duel", "captions": []}
+    words = (
+        "You are B, and score on the right. Move with the arrow keys or the buttons; Space stands. "
+        "Whoever runs into the other loses the ball."
+    )
+    return scene(pitch, words, subject=subject, duel=tables, reserve=240)

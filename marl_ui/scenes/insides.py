@@ -1,0 +1,91 @@
+"""A learner's tables over time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from marl_core import Run, outcomes
+from marl_core.learners.joint_action import JointActionLearner
+from marl_core.learners.policies import other_seats
+from marl_ui.palette import SHAPES, player_color
+from marl_ui.scenes.charts import action_lines, chart, heat_map, joint_map, line
+from marl_ui.scenes.runs import smoothed
+from marl_ui.scenes.scene import Panel, Scene, column, row, scene
+from marl_ui.scenes.spaces import subject_of
+from marl_ui.text import listed, rounded
+
+TITLES = {
+    "policy": "Policy",
+    "q": "Q-values",
+    "ev": "Expected value of each action",
+    "average_policy": "Average policy",
+    "values": "Value of the stage game",
+    "joint_policy": "Correlated equilibrium",
+    "conditional_model": "Model, given its own action",
+    "regrets": "Regrets",
+    "model": "Opponent model",
+}
+BOOKKEEPING = {"visits", "tries", "payoffs", "reward_range", "last_slope", "equilibrium"}
+BOOKKEEPING |= {"later_policy", "worst_opponent", "values"}
+
+
+def title_of(table: str) -> str:
+    return TITLES.get(table, table.replace("_", " ").capitalize())
+
+
+def _tables(run: Run, seat: int) -> Iterator[Panel]:
+    game, learner = run.experiment.game, run.experiment.learners[seat]
+    actions, joints = game.action_names[seat], run.joint_counts.shape[1]
+    tables = run.tables(seat) | {"policy": run.trails[seat]}
+    for name, values in tables.items():
+        width = values.shape[1]
+        if name in BOOKKEEPING or not width:
+            continue
+        if name == "q" and isinstance(learner, JointActionLearner):
+            whose = range(game.players) if width > joints else [seat]
+            for player, own in zip(whose, np.split(values, len(whose), axis=1), strict=True):
+                if player == seat or joints <= 9:
+                    title = f"Stage game: Q of {game.player_names[player]}"
+                    yield joint_map(title, game, own, color=player_color(player))
+        elif name in ("model", "second_model"):
+            other = other_seats(seat)[name == "second_model"]
+            lines = action_lines(values, game.action_names[other])
+            real = action_lines(run.trails[other], [""] * width)
+            title = f"Model of {game.player_names[other]} (dashed: real)"
+            yield chart(title, lines + [own | {"dashed": True} for own in real], (0, 1))
+        elif name == "regrets":
+            titles = {"rowTitle": "It played", "columnTitle": "It could have played"}
+            yield heat_map("Regrets", values, actions, actions, color=player_color(seat), **titles)
+        elif width == len(actions):
+            within = (0, 1) if name.endswith("policy") else None
+            yield chart(title_of(name), action_lines(values, actions), within)
+        elif width == joints:
+            yield joint_map(title_of(name), game, values.round(3))
+
+
+def insides(run: Run, seat: int) -> Scene:
+    game, learners = run.experiment.game, run.experiment.learners
+    counts = np.cumsum(run.joint_counts, axis=0)
+    shares = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).round(3)
+    panels = [*_tables(run, seat), joint_map("Share of play so far", game, shares)]
+    words = f"{game.player_names[seat]} is {learners[seat].title}. {learners[seat].summary}"
+
+    valuing = [own for own in range(game.players) if "q" in run.tables(own)]
+    if valuing:
+        labels = {own: f"{own + 1}: {learners[own].title}" for own in valuing}
+        noise = [
+            line(smoothed(run.target_errors[own]), player_color(own), label, shape=SHAPES[own])
+            for own, label in labels.items()
+        ]
+        panels.append(
+            chart("Noise in targets", noise, including=[0, game.reward_spread(seat) / 10])
+        )
+        sizes = listed(
+            f"{rounded(outcomes.measure(run, f'noise{own + 1}'), game.reward_spread(own))} for "
+            f"{game.player_names[own]}"
+            for own in valuing
+        )
+        words += f" Late in the run a target misses its Q-value by about {sizes}."
+    half = (len(panels) + 1) // 2
+    layout = column(row(*panels[:half]), row(*panels[half:]))
+    return scene(layout, words, run.steps, subject=subject_of(run.experiment))

@@ -1,0 +1,125 @@
+"""The scenes of a matrix-game run: paths beside time charts."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from marl_core import Run, outcomes
+from marl_core.step import Floats
+from marl_ui.palette import SHAPES, player_color
+from marl_ui.scenes import spaces
+from marl_ui.scenes.charts import Line, action_lines, chart, line
+from marl_ui.scenes.scene import Panel, Scene, column, row, scene
+from marl_ui.text import listed, rounded
+
+PINNED = {"dashed": True, "width": 1.3, "alpha": 0.75}
+SMOOTHED_OVER = 10  # samples
+
+
+def match_up(run: Run) -> str:
+    titles = [learner.title for learner in run.experiment.learners]
+    return f"{titles[0]} in self-play" if len(set(titles)) == 1 else " against ".join(titles)
+
+
+def smoothed(means: Floats) -> Floats:
+    """A trailing mean of per-sample means. Sample 0 has none."""
+    sums = np.concatenate([[0], np.cumsum(means[1:])])
+    ends = np.arange(1, len(means))
+    firsts = np.maximum(ends - SMOOTHED_OVER, 0)
+    return np.concatenate([[np.nan], (sums[ends] - sums[firsts]) / (ends - firsts)])
+
+
+def summary(run: Run) -> str:
+    game = run.experiment.game
+    seats = range(game.players)
+    rewards = listed(
+        rounded(outcomes.reward(run, seat), game.reward_spread(seat)) for seat in seats
+    )
+    swing = max(outcomes.swing(run, seat) for seat in seats)
+    words = f"In the last 40% of this run the players earn {rewards} a step. "
+    words += (
+        "The policies have settled" if swing < 0.05 else f"The policies still move by {swing:.2f}"
+    )
+    if game.state_count > 1:
+        return f"{words} in this state."
+    gap = outcomes.gap(run)
+    if gap < 0.1:
+        return f"{words}, within {max(gap, 0.01):.2f} of a Nash equilibrium."
+    return f"{words}, up to {gap:.2f} from the nearest marked equilibrium."
+
+
+def spirals(plain: Run, wolf: Run) -> Scene:
+    """PHC beside WoLF-PHC."""
+    game = wolf.experiment.game
+    pair = [(plain, "other"), (wolf, "joint")]
+    paths = [spaces.spaces(run, match_up(run), color)[0] for run, color in pair]
+    lines = [
+        line(outcomes.distances(game, run.policies).min(axis=0), color, match_up(run), shape=shape)
+        for (run, color), shape in zip(pair, ("diamond", "circle"), strict=True)
+    ]
+    distance = chart("Distance to equilibrium", lines, including=[0])
+    words = (
+        f"In the last 40% of this run, PHC strays up to {outcomes.gap(plain):.2f} from the "
+        f"equilibrium, and {match_up(wolf)} up to {outcomes.gap(wolf):.2f}."
+    )
+    layout = column(row(*paths, weight=2.7), distance)
+    return scene(layout, words, wolf.steps, spaces.legend(wolf), spaces.subject_of(wolf.experiment))
+
+
+def trajectories(
+    runs: Sequence[Run], pinned: Run | None = None, charts: Sequence[str] | None = None
+) -> Scene:
+    """The first run, with other seeds as bands and a pinned run dashed."""
+    run, game = runs[0], runs[0].experiment.game
+    seats = range(game.players)
+
+    def lines(
+        series: Callable[[Run], Floats], color: str, label: str = "", seat: int = 0
+    ) -> list[Line]:
+        drawn = [line(series(run), color, label, list(map(series, runs)), shape=SHAPES[seat])]
+        if pinned:
+            then = np.interp(run.steps, pinned.steps, series(pinned), right=np.nan)
+            drawn.append(line(then, color, dashed=True))
+        return drawn
+
+    def by_player(series: Callable[[Run, int], Floats], labels: Sequence[str]) -> list[Line]:
+        own = [
+            lines(functools.partial(series, seat=s), player_color(s), labels[s], s) for s in seats
+        ]
+        return [one for drawn in own for one in drawn]
+
+    panels: dict[str, Panel] = {}
+    if spaces.is_joint(game):
+        firsts = [f"{seat + 1}: {names[0]}" for seat, names in enumerate(game.action_names)]
+        chances = by_player(lambda run, seat: run.trails[seat][:, 0], firsts)
+        panels["policies"] = chart("Probabilities", chances, (0, 1))
+    elif set(game.action_counts) == {3}:
+        panels["policies"] = row(*(_chances(runs, seat) for seat in seats), weight=1.25)
+    rewards = by_player(lambda run, seat: smoothed(run.rewards[seat]), game.player_names)
+    panels["rewards"] = chart("Reward a step", rewards)
+    if game.state_count == 1:
+        gains = lines(lambda run: outcomes.exploitability(game, run.trails), "joint")
+        floor = [0, game.reward_spread(0) / 20]
+        panels["exploitability"] = chart(
+            "Exploitability (0 at equilibrium)", gains, including=floor
+        )
+
+    behind = [(other, {"alpha": 0.22}) for other in runs[1:]] + [(pinned, PINNED)] * bool(pinned)
+    paths = spaces.spaces(run, match_up(run), behind=behind)  # type: ignore[arg-type]
+    legend = spaces.legend(run)
+    if len(runs) > 1:
+        legend.append(
+            {"label": f"range of {len(runs)} seeds", "color": "ink", "width": 9, "alpha": 0.2}
+        )
+    if pinned:
+        legend.append({"label": f"pinned: {match_up(pinned)}", "color": "ink", **PINNED})
+    shown = [panel for name, panel in panels.items() if charts is None or name in charts]
+    layout = row(column(*paths), column(*shown, weight=1.1))
+    return scene(layout, summary(run), run.steps, legend, spaces.subject_of(run.experiment))
+
+
+def _chances(runs: Sequence[Run], seat: int) -> Panel:
+    game, trails = runs[0].experiment.game, [run.trails[seat] for run in runs]
+    lines = action_lines(trails[0], game.action_names[seat], trails)
+    return chart(f"{game.player_names[seat]}'s chances", lines, (0, 1), color=player_color(seat))

@@ -1,0 +1,39 @@
+"""A scene: panels laid out in rows and columns, under one clock."""
+
+from typing import Any, TypeAlias
+
+from marl_core.step import Ints
+
+Scene: TypeAlias = dict[str, Any]
+Panel: TypeAlias = dict[str, Any]
+
+SECONDS = 14  # to play a whole run
+PAGE_AROUND = 225  # pixels of the window's height that are not the picture's
+
+
+def row(*parts: Panel, weight: float = 1) -> Panel:
+    return {"row": parts, "weight": weight}
+
+
+def column(*parts: Panel, weight: float = 1) -> Panel:
+    return {"column": parts, "weight": weight}
+
+
+def scene(
+    layout: Panel,
+    description: str,
+    steps: Ints | None = None,
+    legend: list[dict[str, Any]] | None = None,
+    subject: object = "",
+    **more: Any,
+) -> Scene:
+    """`steps` has the training step of each frame. A new `subject` plays from the start."""
+    return {
+        "layout": layout,
+        "description": description,
+        "steps": steps,
+        "legend": legend or [],
+        "subject": str(subject),
+        "rate": 0 if steps is None else len(steps) / SECONDS,
+        "reserve": PAGE_AROUND,
+    } | more

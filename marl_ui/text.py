@@ -1,0 +1,40 @@
+"""Words and numbers for the page. What a user typed stays text."""
+
+import re
+from collections.abc import Iterable
+
+import streamlit as st
+
+_WOULD_LINK = re.compile(r"(:|@|www)(?=\S)", re.IGNORECASE)
+
+
+def plain(text: object) -> str:
+    """Safe inside Markdown. An invisible joiner keeps addresses and :emoji: from being spotted."""
+    unlinked = _WOULD_LINK.sub("\\1\u2060", " ".join(str(text).split()))
+    return re.sub(r"([\\`*_\[\]<>#$~|&!])", r"\\\1", unlinked)
+
+
+def problem(cause: object) -> None:
+    words = str(cause)[:600]
+    st.warning(plain(words[:1].upper() + words[1:]), icon=":material/error:")
+
+
+def short(value: float) -> str:
+    """Three digits at most, as 0.00005, 2.5, 20k or 1M."""
+    for size, letter in ((1e6, "M"), (1e3, "k")):
+        if size <= abs(value) < 1e3 * size:
+            return f"{value / size:.3g}{letter}"
+    if 1e-7 <= abs(value) < 1e-3:
+        return f"{float(f'{value:.3g}'):.10f}".rstrip("0")
+    return f"{value + 0.0:.3g}"
+
+
+def rounded(value: float, scale: float = 1.0) -> str:
+    """To a hundredth of `scale`, or near it, so that noise is not shown as digits."""
+    unit = 10 ** (int(f"{scale:e}".partition("e")[2]) - 2)
+    return f"{round(value / unit) * unit + 0.0:.6g}".replace("-", "−")
+
+
+def listed(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,74 @@
+"""Compiling ahead of need. `python -m marl_ui.warmup` does all of it, once."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+# The library is imported inside these functions, so that the server can listen meanwhile.
+
+
+def _receipt() -> Path:
+    from marl_core.compiling import CACHE_DIR
+
+    return CACHE_DIR / "complete"
+
+
+def is_complete() -> bool:
+    return _receipt().exists()
+
+
+def compile_everything() -> None:
+    from marl_core import Experiment, games, learners, simulate, solvers, training
+
+    pennies, three = games.matching_pennies(), games.three_player_matching_pennies()
+    list(training.train(Experiment(games.soccer(), [learners.MinimaxQ()] * 2, steps=10)))
+    solvers.solve_zero_sum(games.soccer())
+    solvers.nash_equilibria(three)
+    solvers.pareto_shortfall(pennies, pennies.payoffs[:, 0, 0])
+    for learner in learners.REGISTRY.values():
+        if not learner.objection(pennies):
+            simulate(pennies, [learner()] * 2, steps=10)
+    solvers.correlated_equilibrium(pennies)
+    solvers.correlated_payoffs(pennies)
+    for game in (games.gridworld(), games.multi_pacman(4), games.foraging(4)):
+        simulate(game, [learners.Fixed()] * 2, steps=1)
+    simulate(games.LastActionGame(pennies), [learners.Fixed()] * 2, steps=1)
+    _receipt().parent.mkdir(parents=True, exist_ok=True)
+    _receipt().touch()
+
+
+def _load_front_page() -> None:
+    from marl_core import Simulation, outcomes
+    from marl_ui import presets
+
+    experiment = presets.spirals().but(steps=1)
+    for version in (presets.without_wolf(experiment), experiment):
+        outcomes.gap(Simulation(version).finish())
+
+
+@contextlib.asynccontextmanager
+async def lifespan(_app: Any) -> AsyncIterator[None]:
+    """Load what the front page needs; on the first start, compile the rest in another process."""
+    compilers: list[subprocess.Popen[bytes]] = []
+
+    def warm_up() -> None:
+        if not is_complete():
+            command, folder = [sys.executable, "-m", __name__], Path(__file__).parents[1]
+            compilers.append(subprocess.Popen(command, cwd=folder, start_new_session=True))
+        _load_front_page()
+
+    threading.Thread(target=warm_up, daemon=True).start()
+    yield
+    for compiler in compilers:
+        compiler.terminate()
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)
+    compile_everything()
