@@ -19,7 +19,7 @@ PAGES = {
 
 
 def main() -> None:
-    st.set_page_config(page_icon=":material/cyclone:", layout="wide")
+    st.set_page_config(page_icon="🌀", layout="wide")
     pages = [
         st.Page(shell.page_file(name), title=title, url_path=name.replace("_", "-"))
         for name, title in PAGES.items()

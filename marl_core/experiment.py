@@ -54,8 +54,17 @@ class Experiment:
             raise ValueError(f"no learner here has the setting {path!r}; write it like p1.alpha")
         return seats, name
 
+    def value_of(self, path: str) -> Any:
+        """Of the first learner that the path names, or of "steps"."""
+        if path == "steps":
+            return self.steps
+        seats, name = self.setting(path)
+        return getattr(self.learners[seats[0]], name)
+
     def with_setting(self, path: str, value: Any) -> Self:
         """Change one setting. A number for a rate moves its start and keeps its decay."""
+        if path == "steps":
+            return self.but(steps=value)
         seats, name = self.setting(path)
         seated = list(self.learners)
         for seat in seats:

@@ -18,12 +18,15 @@ SCORED_STEPS = 20_000
 FEW_ENTRIES = 200_000  # up to here a checkpoint keeps every table
 FEW_STATES = 100_000  # and up to here policies and values; beyond, only the last one does
 
-SCORES = {
+TEAM_SCORES = {
     "episode_length": "Steps in an episode",
     "reward1": "First player's reward in an episode",
     "reward2": "Second player's reward in an episode",
+}
+ZERO_SUM_SCORES = {
     "worst_case1": "A's worst-case value",
     "worst_case2": "B's worst-case value",
+    "won_random1": "% of games that A wins against a random player",
     "won1": "% of games that A wins against its best response",
     "won2": "% of games that B wins against its best response",
 }
@@ -69,13 +72,14 @@ def frozen(
 
 
 def scores_of(simulation: Simulation) -> dict[str, float]:
-    """Those of `SCORES` that mean something in this game."""
+    """`ZERO_SUM_SCORES`, which are exact, or else `TEAM_SCORES`, which are sampled."""
     game = simulation.experiment.game
     if not game.zero_sum:
         run = simulation.rehearse(SCORED_STEPS, simulation.experiment.seed)
         rewards = {f"reward{s + 1}": run.rewards[s][-1] * run.episode_length for s in range(2)}
         return {"episode_length": run.episode_length, **rewards}
-    scores = {}
+    random = np.full(game.action_counts[1], 1 / game.action_counts[1])
+    scores = {"won_random1": solvers.exact_match(game, [simulation.policies()[0], random]).won}
     for seat, policy in enumerate(simulation.policies()):
         reply = solvers.exact_best_response(game, policy, seat)
         won = solvers.exact_match(game, [policy, reply.policy][:: 1 - 2 * seat]).won

@@ -11,11 +11,10 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from marl_core import Experiment
 from marl_core.games import Game
-from marl_ui import links, waiting
+from marl_ui import links, presets, waiting
 from marl_ui.shell import page_file
 from marl_ui.text import problem
 
-MAX_APP_STEPS = 200_000_000
 ECHO_SECONDS = 1.5  # for so long, an older address from the browser is lag and not "back"
 
 
@@ -89,11 +88,10 @@ class Bench(Generic[View]):
         self._state.problems += reader.problems[:5]
 
     def _checked(self, experiment: Experiment) -> Experiment:
-        if experiment.steps > MAX_APP_STEPS:
-            raise ValueError(f"the app runs at most {MAX_APP_STEPS:,} steps; the library runs more")
         if self._usual and experiment.game != self.experiment.game:
             self._usual(experiment.game)
         self._check(experiment)
+        presets.check_showable(experiment)
         return experiment
 
     def accepts(self, experiment: Experiment) -> bool:

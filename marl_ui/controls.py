@@ -38,8 +38,24 @@ def stops_for(experiment: Experiment, path: str) -> Sequence[Any]:
     return (0.0, *stops) if setting.kind == "rate" or name == "forgetting" else stops
 
 
+def tunable(experiment: Experiment) -> dict[str, str]:
+    """The path and the label of each setting with a slider or a menu, the most telling first."""
+    same = len({learner.id for learner in experiment.learners}) == 1
+    whose = [("all", "", experiment.learners[0])] if same else []
+    whose += [(f"p{n}", f" of Player {n}", own) for n, own in enumerate(experiment.learners, 1)]
+    return {
+        f"{path}.{name}": about.label + owner
+        for path, owner, learner in whose
+        for name, about in reversed(learner.settings().items())
+        if about.kind != "policy" and about.scale != "free"
+    }
+
+
 def setting(bench: Bench[Any], path: str, label: str = "") -> None:
-    """The control for a path such as "p1.alpha" or "all.ratio"."""
+    """The control for a path such as "p1.alpha", "all.ratio" or "steps"."""
+    if path == "steps":
+        steps(bench)
+        return
     experiment = bench.experiment
     seats, name = experiment.setting(path)
     about = experiment.learners[seats[0]].settings()[name]
@@ -169,6 +185,13 @@ def learner_settings(bench: Bench[Any]) -> None:
             for name in [name for name in settings if settings[name].kind == "rate"]:
                 _decay(bench, f"{whose}.{name}")
             seed(bench)
+
+
+def seat_switch(bench: Bench[Any]) -> int:
+    """Whose insides to look at. The page has an option `inside`."""
+    players = zip(bench.experiment.game.player_names, bench.experiment.learners, strict=True)
+    names = dict(enumerate(f"{player}: {learner.title}" for player, learner in players))
+    return int(widgets.option(bench, "Inside", "inside", names, label_visibility="collapsed"))
 
 
 def steps(bench: Bench[Any], most: float = 2e7) -> None:

@@ -5,8 +5,11 @@ import numpy as np
 from marl_core import Experiment, games, learners, training
 from marl_core.games import Game
 from marl_core.learners import PHC, Rate, WoLFPHC
+from marl_core.simulation import check_memory
 
 MAX_EDITED_ACTIONS = 8
+MAX_APP_STEPS = 200_000_000
+MAX_APP_DISCOUNT = 0.999
 SPIRAL_GAMES = ("rock_paper_scissors", "matching_pennies", "three_player_matching_pennies")
 
 
@@ -26,6 +29,18 @@ def check_small(game: Game) -> None:
             f"the app shows games of 2 or 3 players with up to {MAX_EDITED_ACTIONS} actions each, "
             f"and this one is {' x '.join(map(str, game.action_counts))}; the library takes more"
         )
+
+
+def check_showable(experiment: Experiment) -> None:
+    if experiment.steps > MAX_APP_STEPS:
+        raise ValueError(f"the app runs at most {MAX_APP_STEPS:,} steps; the library runs more")
+    if experiment.game.discount > MAX_APP_DISCOUNT:
+        raise ValueError(
+            f"the app takes discounts up to {MAX_APP_DISCOUNT}; the library takes more"
+        )
+    if not experiment.game.episodic:
+        check_small(experiment.game)
+    check_memory(experiment)
 
 
 def playground(game: Game | None = None) -> Experiment:
@@ -65,8 +80,8 @@ def carried_over(experiment: Experiment, usual: Experiment) -> Experiment:
 
 def soccer(game: Game | None = None) -> Experiment:
     game = game or games.soccer()
-    if not isinstance(game, games.Soccer) or game.discount > 0.99:
-        raise ValueError("this page shows soccer, with a discount of at most 0.99")
+    if not isinstance(game, games.Soccer):
+        raise ValueError("this page shows soccer alone")
     return Experiment(game, [learners.MinimaxQ(), learners.QLearning()])
 
 
@@ -76,6 +91,11 @@ def gridworld(game: Game | None = None) -> Experiment:
         raise ValueError(f"{game.name} has a page of its own; this one shows the grid worlds")
     learner = WoLFPHC() if isinstance(game, games.Gridworld) else learners.JAL()
     return Experiment(game, [learner] * game.players, training.usual_steps(game))
+
+
+def anywhere(game: Game) -> Experiment:
+    """For a page that shows games of every kind."""
+    return Experiment(game, [learners.Fixed()] * game.players)
 
 
 def page_for(game: Game) -> str:

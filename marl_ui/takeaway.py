@@ -86,6 +86,5 @@ def _open_saved(bench: Bench[Any]) -> None:
         problem(f"{file.name}: {error}")
         return
     st.session_state["files opened"] = opened + 1
-    open_in(
-        bench.page if bench.accepts(experiment) else presets.page_for(experiment.game), experiment
-    )
+    stays = bench.page in ("spirals", "gradient", "games") and bench.accepts(experiment)
+    open_in(bench.page if stays else presets.page_for(experiment.game), experiment)

@@ -13,6 +13,9 @@ class Space extends Panel {
       triangle: [1, 1, 1.6, 2, HEIGHT_OF_TRIANGLE],
       cube: [0.5, 0.5, 0, 1, 1],
     }[spec.shape];
+    // A title fits beside the tip of a wide triangle.
+    this.besideTip = spec.shape === "triangle" && pen.measure(spec.title, { bold: true, size: 1.08 }) < box.width / 2 - em * 2.5;
+    if (this.besideTip) this.top = box.y;
     const width = box.width - (left + right) * em;
     const height = box.y + box.height - this.top - (above + below) * em;
     this.side = Math.min(width, height / tall);
@@ -56,7 +59,7 @@ class Space extends Panel {
   backdrop(pen) {
     const { spec, em } = this;
     const to = this.projection();
-    this.heading(pen);
+    this.heading(pen, this.besideTip ? "left" : "center");
     this[spec.shape](pen, to);
     for (const { corners, color, label } of spec.regions || []) {
       pen.fill(corners.map(to), color, 0.11);
@@ -91,8 +94,9 @@ class Space extends Panel {
       pen.text(`${tick}`, left - em * 0.45, bottom - tick * side, { size: 0.85, alpha: 0.7, align: "right" });
     }
     const [across, up] = this.spec.labels;
-    pen.text(across, left + side / 2, bottom + em * 2.15, { color: "p1", room: side });
-    pen.text(up, left - em * 2.3, bottom - side / 2, { color: "p2", room: side, upright: true });
+    const [acrossColor, upColor] = this.spec.labelColors || ["p1", "p2"];
+    pen.text(across, left + side / 2, bottom + em * 2.15, { color: acrossColor, room: side });
+    pen.text(up, left - em * 2.3, bottom - side / 2, { color: upColor, room: side, upright: true });
   }
 
   triangle(pen, to) {
@@ -134,7 +138,7 @@ class Space extends Panel {
       // One stroke for each stretch of winning or of losing.
       for (let start = from, end = from + 1; end <= until; end++) {
         if (end < until && (!losing || losing[end] === losing[end + 1])) continue;
-        const width = losing ? (losing[end] ? 4.2 : 1.4) : 2;
+        const width = losing ? (losing[end] ? 3.2 : 1.1) : 1.6;
         pen.line(this.path(points, start, end, to), { color, width });
         start = end;
       }

@@ -25,7 +25,7 @@ function divide(node, box, gap) {
 class Picture {
   constructor(canvases, scene, theme, view, width, height, density) {
     const narrow = width < NARROW;
-    const em = narrow ? 13 : clamp(Math.min(width / 58, height / 26), 13, 26) * (scene.zoom || 1);
+    const em = narrow ? 13 : clamp(Math.min(width / 62, height / 26), 13, 26) * (scene.zoom || 1);
     this.pens = canvases.map((canvas) => new Pen(canvas.getContext("2d"), theme, em));
     const legendHeight = this.pens[0].legend(scene.legend, 0, 0, width, { draw: false });
     let layout = scene.layout;

@@ -33,6 +33,7 @@ from marl_core.solvers.welfare import (
     pareto_front,
     pareto_optimal,
     pareto_shortfall,
+    payoff_hull,
     welfare_optimum,
 )
 from marl_core.solvers.zero_sum import minimax

@@ -25,19 +25,28 @@ def pareto_shortfall(game: Game, payoffs: Floats) -> float:
     return max(minimax(_outcomes(game) - payoffs).value, 0.0)
 
 
-def pareto_front(game: Game, players: tuple[int, int] = (0, 1)) -> Floats:
-    """The corners, left to right, of the best payoffs that lotteries can give two players."""
-    front: list[Floats] = []
-    for point in np.unique(_outcomes(game)[:, list(players)], axis=0):
-        while front and point[1] >= front[-1][1]:
-            front.pop()
-        while len(front) > 1:
-            (x1, y1), (x2, y2) = front[-1] - front[-2], point - front[-2]
+def _upper_hull(points: Floats) -> list[Floats]:
+    hull: list[Floats] = []
+    for point in np.unique(points, axis=0):
+        while len(hull) > 1:
+            (x1, y1), (x2, y2) = hull[-1] - hull[-2], point - hull[-2]
             if x1 * y2 < x2 * y1:  # the last corner stands above the line to this point
                 break
-            front.pop()
-        front.append(point)
-    return np.array(front)
+            hull.pop()
+        hull.append(point)
+    return hull
+
+
+def payoff_hull(game: Game, players: tuple[int, int] = (0, 1)) -> Floats:
+    """The corners, in order, of all the payoffs that lotteries can give two players."""
+    points = _outcomes(game)[:, list(players)]
+    return np.vstack([_upper_hull(points), np.negative(_upper_hull(-points))])
+
+
+def pareto_front(game: Game, players: tuple[int, int] = (0, 1)) -> Floats:
+    """The corners, left to right, of the best payoffs that lotteries can give two players."""
+    hull = np.array(_upper_hull(_outcomes(game)[:, list(players)]))
+    return hull[np.flatnonzero(hull[:, 1] == hull[:, 1].max())[-1] :]
 
 
 def welfare_optimum(game: Game) -> Floats:

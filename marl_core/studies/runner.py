@@ -38,7 +38,7 @@ def seed_for(*numbers: int) -> int:
     return int(np.random.SeedSequence(numbers).generate_state(1)[0])
 
 
-def _table(rows: Rows) -> pd.DataFrame:
+def as_table(rows: Rows) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(rows)
@@ -71,7 +71,7 @@ class Study:
                 rows = waiting[0].result()
                 waiting.popleft()
                 waiting.extend(itertools.islice(futures, 1))
-                yield _table(rows)
+                yield as_table(rows)
         finally:
             for future in waiting:
                 future.cancel()

@@ -39,7 +39,7 @@ def _quadrants(game: Game) -> list[dict[str, Any]]:
     for x, y in itertools.product((0, 1), repeat=2):
         if min(abs(centre - (x, y))) < 0.05:
             continue
-        middle = (centre + (x, y)) / 2
+        middle = np.add(centre, (x, y)) / 2
         first, second = (middle - equilibrium) * _slopes(game, middle[None])[0] > 0
         words = [["both lose", "2 wins"], ["1 wins", "both win"]][int(first)][int(second)]
         regions.append(
@@ -101,7 +101,7 @@ def gradients(plain: Sequence[Run], wolf: Sequence[Run], finite: Sequence[Run]) 
     words = (
         f"Late in the run IGA is up to {outcomes.gap(plain[-1]):.2f} from an equilibrium, with mean "
         f"payoffs of {listed(rounded(own[-1], scale) for own in means[0])}; WoLF-IGA is up to "
-        f"{outcomes.gap(wolf[-1]):.2f} from one."
+        f"{outcomes.gap(wolf[-1]):.2f} from one. Click to add a start."
     )
     subject = [spaces.subject_of(run.experiment) for run in wolf], game.to_dict()
-    return scene(row(*halves), words, wolf[0].steps, legend, subject)
+    return scene(row(*halves), words, wolf[0].steps, legend, subject, reserve=222)

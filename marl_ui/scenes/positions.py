@@ -36,7 +36,7 @@ def _states(game: Game, state: int, piece: int) -> Any:
 
 def _board(game: Game, title: str, state: int, piece: int, seat: int, tables: Tables) -> Panel:
     states = _states(game, state, piece)
-    board = pieces.empty_board(game, title) | {"click": "cell", "fieldColor": player_color(seat)}
+    board = pieces.empty_board(game, title) | {"fieldColor": player_color(seat)}
     chances = np.zeros((game.players, game.action_counts[seat]))
     chances[seat] = tables["policy"][state]
     board |= {"cells": np.array([pieces.cells_of(game, state)], float), "chances": chances[None]}
@@ -85,13 +85,19 @@ def _why(game: Soccer, state: int, seat: int) -> str:
     return f"Here no dice are needed: {plays} guarantees {value:.4f}."
 
 
-def position(experiment: Experiment, checkpoint: Checkpoint, state: int, piece: int) -> Scene:
+def position(
+    experiment: Experiment,
+    checkpoint: Checkpoint,
+    state: int,
+    piece: int,
+    click: str | None = "cell",
+) -> Scene:
     """Seen by the piece that is being moved, or by the first player if that piece is none."""
     game = experiment.game
     seat = piece if piece < game.players else 0
     tables, player = checkpoint.tables[seat], game.player_names[seat]
     title = f"{player}: {experiment.learners[seat].title} after {checkpoint.step:,} steps"
-    learned = _board(game, title, state, piece, seat, tables)
+    learned = _board(game, title, state, piece, seat, tables) | {"click": click}
     q_values = _q_values(game, state, seat, tables, f"Its stage game: {player}'s Q-values")
     words = f"{player} plays {mix_of(tables['policy'][state], game.action_names[seat])}."
     shade = f"shade and number: {player}'s value with {pieces.movable(game)[piece]} in that cell"
@@ -102,7 +108,9 @@ def position(experiment: Experiment, checkpoint: Checkpoint, state: int, piece: 
     exact, sign = solvers.solve_zero_sum(game), 1 - 2 * seat
     truth = {"policy": exact.policies[seat], "value": sign * exact.values}
     truth["q"] = sign * exact.stage_games.reshape(game.state_count, -1)
-    solved = _board(game, f"{player}: the exact solution", state, piece, seat, truth)
+    solved = _board(game, f"{player}: the exact solution", state, piece, seat, truth) | {
+        "click": click
+    }
     stage_games = q_values + _q_values(game, state, seat, truth, "The exact stage game")
     legend.append({"label": "must randomise", "shape": "diamond", "color": "ink"})
     layout = column(row(learned, solved, weight=1.5), row(*stage_games))

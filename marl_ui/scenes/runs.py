@@ -54,6 +54,9 @@ def spirals(plain: Run, wolf: Run) -> Scene:
     game = wolf.experiment.game
     pair = [(plain, "other"), (wolf, "joint")]
     paths = [spaces.spaces(run, match_up(run), color)[0] for run, color in pair]
+    for path in paths:
+        for trail in path["trails"][1:]:  # one bold path is easier to follow
+            trail["still"] = {"alpha": 0.3}
     lines = [
         line(outcomes.distances(game, run.policies).min(axis=0), color, match_up(run), shape=shape)
         for (run, color), shape in zip(pair, ("diamond", "circle"), strict=True)
@@ -63,7 +66,7 @@ def spirals(plain: Run, wolf: Run) -> Scene:
         f"In the last 40% of this run, PHC strays up to {outcomes.gap(plain):.2f} from the "
         f"equilibrium, and {match_up(wolf)} up to {outcomes.gap(wolf):.2f}."
     )
-    layout = column(row(*paths, weight=2.7), distance)
+    layout = column(row(*paths, weight=3), distance)
     return scene(layout, words, wolf.steps, spaces.legend(wolf), spaces.subject_of(wolf.experiment))
 
 

@@ -8,7 +8,7 @@ Scene: TypeAlias = dict[str, Any]
 Panel: TypeAlias = dict[str, Any]
 
 SECONDS = 14  # to play a whole run
-PAGE_AROUND = 225  # pixels of the window's height that are not the picture's
+PAGE_AROUND = 200  # pixels of the window's height that are not the picture's
 
 
 def row(*parts: Panel, weight: float = 1) -> Panel:

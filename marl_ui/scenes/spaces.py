@@ -163,8 +163,8 @@ def legend(run: Run, color: str = "joint") -> list[dict[str, Any]]:
         entries.append({"label": "nearest equilibrium", "color": "ink", "dashed": True, "width": 1})
     if has_paths and any(learner.judges_winning for learner in learners[: 1 if joint else None]):
         who, ink = ("Player 1 ", color) if joint else ("", "ink")
-        entries.append({"label": f"{who}losing: fast", "color": ink, "width": 4.2})
-        entries.append({"label": f"{who}winning: slow", "color": ink, "width": 1.4})
+        entries.append({"label": f"{who}losing: fast", "color": ink, "width": 3.2})
+        entries.append({"label": f"{who}winning: slow", "color": ink, "width": 1.1})
     if any(map(run.outruns_samples, range(game.players))):
         window = f"lines are means over {run.steps[1]:,} steps"
         entries.append(

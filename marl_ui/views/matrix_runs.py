@@ -5,9 +5,8 @@ from typing import Any
 import streamlit as st
 
 from marl_core import Experiment, Run, games
-from marl_core.checks import whole_number
-from marl_ui import presets, widgets, work
-from marl_ui.bench import MAX_APP_STEPS, Bench
+from marl_ui import controls, presets, widgets, work
+from marl_ui.bench import Bench
 from marl_ui.player import Pick
 from marl_ui.scenes import insides as inside_scenes
 from marl_ui.scenes import runs as run_scenes
@@ -20,9 +19,7 @@ ROOM = {"inspect": True, "reserve": 268}
 
 def checked_pin(description: dict[str, Any] | None) -> dict[str, Any] | None:
     if description is not None:
-        pinned = Experiment.from_dict(description)
-        presets.check_small(pinned.game)
-        whole_number("steps", pinned.steps, 1, MAX_APP_STEPS)
+        presets.check_showable(Experiment.from_dict(description))
     return description
 
 
@@ -80,11 +77,7 @@ def paths(bench: Bench[Any]) -> Shown:
 def insides(bench: Bench[Any]) -> Shown:
     experiment = bench.experiment
     with st.container(horizontal=True, vertical_alignment="center"):
-        names = {
-            seat: f"{player}: {experiment.learners[seat].title}"
-            for seat, player in enumerate(experiment.game.player_names)
-        }
-        seat = widgets.option(bench, "Inside", "inside", names, label_visibility="collapsed")
+        seat = controls.seat_switch(bench)
         watch = _watched_state(bench)
     runs = work.runs(experiment, watch=watch)
     scene = inside_scenes.insides(runs[0], seat) | ROOM | {"reserve": 285} if runs else None

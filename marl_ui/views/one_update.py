@@ -10,7 +10,7 @@ from marl_core import Experiment, games
 from marl_core.inspector import Moment
 from marl_core.learners import Update
 from marl_core.learners.policies import other_seats
-from marl_ui import html_tables, widgets, work
+from marl_ui import controls, html_tables, widgets, work
 from marl_ui.bench import Bench
 from marl_ui.scenes.insides import BOOKKEEPING, title_of
 from marl_ui.takeaway import Shown
@@ -80,11 +80,7 @@ def show(bench: Bench[Any]) -> Shown:
         bench.show(step=min(max(to, 1), experiment.steps))
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        names = {
-            seat: f"{player}: {experiment.learners[seat].title}"
-            for seat, player in enumerate(experiment.game.player_names)
-        }
-        seat = widgets.option(bench, "Inside", "inside", names, label_visibility="collapsed")
+        seat = controls.seat_switch(bench)
         st.markdown("Step", width="content")
         widgets.control(
             bench,

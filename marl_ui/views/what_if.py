@@ -20,18 +20,6 @@ from marl_ui.views.pictures import show
 SEEDS, POINTS = 3, 7
 
 
-def _variables(experiment: Experiment) -> dict[str, str]:
-    same = len({learner.id for learner in experiment.learners}) == 1
-    whose = [("all", "", experiment.learners[0])] if same else []
-    whose += [(f"p{n}", f" of Player {n}", own) for n, own in enumerate(experiment.learners, 1)]
-    return {
-        f"{path}.{name}": about.label + owner
-        for path, owner, learner in whose
-        for name, about in reversed(learner.settings().items())
-        if about.kind != "policy" and about.scale != "free"
-    }
-
-
 def _points(experiment: Experiment, path: str) -> list[Any]:
     stops = [stop for stop in controls.stops_for(experiment, path) if stop != 0 or stop is False]
     return [stops[i] for i in np.unique(np.linspace(0, len(stops) - 1, POINTS).round().astype(int))]
@@ -42,7 +30,7 @@ def _labels(points: Sequence[Any]) -> list[str]:
 
 
 def show_sweep(bench: Bench[Any]) -> Shown:
-    experiment, variables = bench.experiment, _variables(bench.experiment)
+    experiment, variables = bench.experiment, controls.tunable(bench.experiment)
     if not variables:
         st.info("These players have no setting to vary. Choose one that learns.")
         return Shown()

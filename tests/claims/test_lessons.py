@@ -1,0 +1,51 @@
+"""Every claim of every lesson holds over seeds. A challenge fails as given, and can be solved."""
+
+import pytest
+
+from marl_core import Simulation, outcomes, training
+from marl_ui import controls, lessons
+
+LESSONS, BROKEN = lessons.catalogue()
+DEMOS = {
+    f"{id}-{index + 1}": part.demo
+    for id, lesson in LESSONS.items()
+    for index, part in enumerate(lesson.parts)
+    if part.demo
+}
+SEEDS = range(5)
+
+
+def measured(experiment, seed):
+    simulation = Simulation(experiment.but(seed=seed))
+    run = simulation.finish()
+    if experiment.game.episodic:
+        return training.scores_of(simulation).get
+    return lambda name: outcomes.measure(run, name)
+
+
+def test_every_lesson_has_a_prediction_and_a_challenge():
+    assert not BROKEN
+    for lesson in LESSONS.values():
+        assert any(part.answers for part in lesson.parts)
+        assert any(part.demo and part.demo.goal for part in lesson.parts)
+        assert all(part.demo.claims for part in lesson.parts if part.answers and part.demo)
+
+
+@pytest.mark.parametrize("name", [name for name, demo in DEMOS.items() if demo.claims])
+def test_claims(name):
+    for seed in SEEDS:
+        measure = measured(DEMOS[name].experiment, seed)
+        for claim in DEMOS[name].claims:
+            assert claim.holds(measure(claim.outcome)), (seed, claim, measure(claim.outcome))
+
+
+@pytest.mark.parametrize("name", [name for name, demo in DEMOS.items() if demo.goal])
+def test_challenges(name):
+    demo = DEMOS[name]
+    for seed in SEEDS:
+        before, after = (measured(own, seed)(demo.goal.outcome) for own in (demo.experiment, demo.solution))
+        assert not demo.goal.holds(before) and demo.goal.holds(after), (seed, before, after)
+    for path in demo.controls:
+        value = demo.solution.value_of(path)
+        if path != "steps" and not isinstance(value, tuple):
+            assert getattr(value, "start", value) in controls.stops_for(demo.experiment, path)
