@@ -45,7 +45,12 @@ def bars(
             "error_y": {"array": margins.loc[name].round(1).tolist(), "thickness": 1.2, "width": 3},
             "marker": {
                 "color": _ink(action_color(index) if len(heights) > 1 else "joint"),
-                "pattern": {"shape": PATTERNS[index % 8], "solidity": 0.15},
+                "pattern": {
+                    "shape": PATTERNS[index % 8],
+                    "solidity": 0.12,
+                    "fillmode": "overlay",
+                    "fgcolor": "white",
+                },
             },
             "showlegend": len(heights) > 1,
         }

@@ -98,8 +98,9 @@ def payoff_editor(bench: Bench[Any], use: Use, third: tuple[int, ...] = ()) -> N
 
     game = current()
     rows, columns = game.action_names[:2]
+    editor = st.container(key="editor")
     for row in range(-1, len(rows)):
-        label, *boxes = st.columns(len(columns) + 1, gap="xxsmall", wrap=False)
+        label, *boxes = editor.columns(len(columns) + 1, gap="xxsmall", wrap=False)
         if row >= 0:
             with label:
                 box(f"Name of row {row + 1}", rows[row], rename, 0, row)

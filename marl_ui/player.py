@@ -59,6 +59,6 @@ def play(scene: Scene | None, key: str, on_pick: Callable[[Pick], None] | None =
 
 
 def offline_page(scene: Scene) -> str:
-    data = _as_json(scene | {"reserve": 130, "height": None}).replace("<", "\\u003c")
+    data = _as_json(scene | {"reserve": 130}).replace("<", "\\u003c")
     page = string.Template(asset("player/offline.html"))
     return page.substitute(_sources(), scene=data, caption=html.escape(scene["description"]))

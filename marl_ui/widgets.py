@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -21,9 +22,20 @@ def control(
     change: Change,
     **more: Any,
 ) -> None:
-    key = f"{bench.page}:{more.pop('key', label)}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    """If the value was changed elsewhere, the widget is made anew under the next key.
+
+    Setting its state instead can be lost in the browser when two reruns follow closely, and
+    the widget would then report its old value as the user's choice.
+    """
+    name = f"{bench.page}:{more.pop('key', label)}"
+    editions = st.session_state.setdefault("editions", Counter())
+    if st.session_state.get(f"{name}:{editions[name]}", value) != value:
+        editions[name] += 1
+    key = f"{name}:{editions[name]}"
+    if widget == st.selectbox:
+        more["index"] = more["options"].index(value)
+    else:
+        more["default" if widget in (st.segmented_control, st.multiselect) else "value"] = value
     widget(label, key=key, on_change=lambda: bench.attempt(change, st.session_state[key]), **more)
 
 

@@ -29,7 +29,7 @@ class View(Options):
 def cell(theory: str, measured: Any, verdict: str, figure: str, experiment: Experiment) -> str:
     result = "…"
     if measured is not None:
-        result = ("✓ yes" if measured[verdict] else "✗ no") + f" ({figure.format(**measured)})"
+        result = ("yes" if measured[verdict] else "no") + f" ({figure.format(**measured)})"
     return f"**{theory}** · [{result}](playground?{urlencode(links.to_params(experiment, {}))})"
 
 
@@ -38,12 +38,12 @@ def row(id: str, measured: Any) -> str:
     theory = learner.card.theory
     assert theory
     alone, both = properties.against_bias(id), properties.self_play(id)
-    gap = "gap {gap:.2f}" + ", mean payoff {mean_payoff:z.2f}" * ("payoffs" in theory.convergent)
+    gap = "gap {gap:.2f}" + ", pays {mean_payoff:z.2f}" * ("payoffs" in theory.convergent)
     cells = [
         learner.title + " †" * bool(theory.remark),
         cell(theory.rational, measured, "rational", "{best_response:.0%}", alone),
         cell(theory.convergent, measured, "convergent", gap, both),
-        cell(theory.mixed, measured, "mixed", "{mixing:.0%} of the time", both),
+        cell(theory.mixed, measured, "mixed", "{mixing:.0%}", both),
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -52,7 +52,7 @@ bench = Bench("algorithms", View)
 frame = shell.frame("Rational? Convergent?", share=0.7)
 ids = properties.tested_learners()
 
-with frame.picture:
+with frame.picture.container(key="verdicts"):
     bench.report()
     table = work.table(tuple(ids), studies.properties_study(SEEDS))
     verdicts = properties.verdicts(table).to_dict("index") if len(table) else {}

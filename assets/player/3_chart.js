@@ -73,8 +73,8 @@ class Chart extends Panel {
     }
     for (const { y, label } of spec.levels || []) {
       pen.line([[left, this.up(y)], [right, this.up(y)]], { dashed: true, alpha: 0.7 });
-      const beside = this.up(y) + em * (this.up(y) > top + em * 1.2 ? -0.65 : 0.75);
-      pen.text(label, left + em * 0.3, beside, { size: 0.85, align: "left", halo: true });
+      const beside = this.up(y) + em * (this.up(y) < top + em * 0.5 ? 0.85 : -0.85);
+      pen.text(label, right - em * 0.4, beside, { size: 0.85, align: "right", halo: true });
     }
   }
 

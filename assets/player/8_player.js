@@ -56,7 +56,7 @@ class Player {
   layOut() {
     const width = this.stage.clientWidth;
     if (!this.scene || !width) return;
-    const height = this.scene.height || clamp(innerHeight - this.scene.reserve, 330, width * 0.8);
+    const height = clamp(innerHeight - this.scene.reserve, 300, width * (this.scene.tallest || 0.8));
     this.theme = themeOf(this.root, this.scene.palette);
     const canvases = [...this.stage.querySelectorAll("canvas")];
     this.picture = new Picture(canvases, this.scene, this.theme, this.view, width, height, Math.min(devicePixelRatio, 2));

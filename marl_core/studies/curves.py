@@ -30,7 +30,8 @@ def _curve(experiments: dict[str, Experiment], index: int) -> Rows:
     game, seed = experiment.game, experiment.seed + later
     simulation, rows = Simulation(experiment.but(seed=seed), samples=1), []
     for point in range(POINTS + 1):
-        simulation.advance(experiment.steps * point // POINTS - simulation.steps_done)
+        step = experiment.steps * point**2 // POINTS**2  # closer together early on
+        simulation.advance(step - simulation.steps_done)
         row = {"learner": name, "seed": seed, "step": simulation.steps_done}
         if isinstance(game, Gridworld) and game.has_barriers:
             row["opening"] = opening(game, simulation.policies())

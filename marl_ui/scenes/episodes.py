@@ -98,7 +98,7 @@ def _curves(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> tuple[
     words = f"{after}, an episode takes {last['episode_length']:.2f} steps on average"
     words += f"; the shortest possible is {best[0]['y']:.2f}." if best else "."
     paid = [rounded(last[f"reward{seat}"], game.reward_spread(0)) for seat in (1, 2)]
-    words += f" It pays {game.player_names[0]} {paid[0]} and {game.player_names[1]} {paid[1]}."
+    words += f" The players get {paid[0]} and {paid[1]}."
     return column(
         length, chart("Reward in an episode", both("reward"), including=[0], **axis)
     ), words
@@ -133,7 +133,15 @@ def matches(game: Game, contests: dict[str, Contest], opponent: str) -> Scene:
     )
     frames = np.arange(len(boards[0]["cells"]))
     subject = list(contests), opponent, words
-    return scene(row(*boards), words, frames, pieces.legend(game), subject, rate=STEPS_A_SECOND)
+    return scene(
+        row(*boards),
+        words,
+        frames,
+        pieces.legend(game),
+        subject,
+        rate=STEPS_A_SECOND,
+        tallest=0.88 / len(boards),
+    )
 
 
 def duel(game: Soccer, policy: Floats, name: str, subject: object) -> Scene:

@@ -7,6 +7,7 @@ import numpy as np
 from marl_core import Run, outcomes
 from marl_core.learners.joint_action import JointActionLearner
 from marl_core.learners.policies import other_seats
+from marl_core.step import Floats
 from marl_ui.palette import SHAPES, player_color
 from marl_ui.scenes.charts import action_lines, chart, heat_map, joint_map, line
 from marl_ui.scenes.runs import smoothed
@@ -33,10 +34,17 @@ def title_of(table: str) -> str:
     return TITLES.get(table, table.replace("_", " ").capitalize())
 
 
+def _legible(run: Run, seat: int) -> Floats:
+    """A policy that flips would fill its chart with ink, so it is averaged over a longer time."""
+    if not run.outruns_samples(seat) or np.abs(np.diff(run.trails[seat], axis=0)).sum() < 40:
+        return run.trails[seat]
+    return np.transpose([smoothed(chances, over=100) for chances in run.trails[seat].T])
+
+
 def _tables(run: Run, seat: int) -> Iterator[Panel]:
     game, learner = run.experiment.game, run.experiment.learners[seat]
     actions, joints = game.action_names[seat], run.joint_counts.shape[1]
-    tables = run.tables(seat) | {"policy": run.trails[seat]}
+    tables = run.tables(seat) | {"policy": _legible(run, seat)}
     for name, values in tables.items():
         width = values.shape[1]
         if name in BOOKKEEPING or not width:
@@ -50,7 +58,7 @@ def _tables(run: Run, seat: int) -> Iterator[Panel]:
         elif name in ("model", "second_model"):
             other = other_seats(seat)[name == "second_model"]
             lines = action_lines(values, game.action_names[other])
-            real = action_lines(run.trails[other], [""] * width)
+            real = action_lines(_legible(run, other), [""] * width)
             title = f"Model of {game.player_names[other]} (dashed: real)"
             yield chart(title, lines + [own | {"dashed": True} for own in real], (0, 1))
         elif name == "regrets":
@@ -58,7 +66,10 @@ def _tables(run: Run, seat: int) -> Iterator[Panel]:
             yield heat_map("Regrets", values, actions, actions, color=player_color(seat), **titles)
         elif width == len(actions):
             within = (0, 1) if name.endswith("policy") else None
-            yield chart(title_of(name), action_lines(values, actions), within)
+            averaged = name == "policy" and values is not run.trails[seat]
+            yield chart(
+                title_of(name) + ", averaged" * averaged, action_lines(values, actions), within
+            )
         elif width == joints:
             yield joint_map(title_of(name), game, values.round(3))
 

@@ -114,4 +114,4 @@ def position(
     stage_games = q_values + _q_values(game, state, seat, truth, "The exact stage game")
     legend.append({"label": "must randomise", "shape": "diamond", "color": "ink"})
     layout = column(row(learned, solved, weight=1.5), row(*stage_games))
-    return scene(layout, f"{words} {_why(game, state, seat)}", legend=legend, reserve=210)
+    return scene(layout, f"{words} {_why(game, state, seat)}", legend=legend, reserve=222)

@@ -14,7 +14,6 @@ from marl_ui.scenes.scene import Panel, Scene, column, row, scene
 from marl_ui.text import listed, rounded
 
 PINNED = {"dashed": True, "width": 1.3, "alpha": 0.75}
-SMOOTHED_OVER = 10  # samples
 
 
 def match_up(run: Run) -> str:
@@ -22,11 +21,11 @@ def match_up(run: Run) -> str:
     return f"{titles[0]} in self-play" if len(set(titles)) == 1 else " against ".join(titles)
 
 
-def smoothed(means: Floats) -> Floats:
+def smoothed(means: Floats, over: int = 10) -> Floats:
     """A trailing mean of per-sample means. Sample 0 has none."""
     sums = np.concatenate([[0], np.cumsum(means[1:])])
     ends = np.arange(1, len(means))
-    firsts = np.maximum(ends - SMOOTHED_OVER, 0)
+    firsts = np.maximum(ends - over, 0)
     return np.concatenate([[np.nan], (sums[ends] - sums[firsts]) / (ends - firsts)])
 
 

@@ -68,7 +68,7 @@ def curves(bench: Bench[Any], side: Any) -> Shown:
     panels = [
         chart("Steps in an episode", whole, including=[0], x=steps, weight=1.4, aspect=0.8, **axis),
         chart(
-            "The second half, close up",
+            "Later, close up",
             late,
             including=floor,
             x=steps[POINTS // 2 :],
@@ -88,6 +88,10 @@ def first_moves(bench: Bench[Any]) -> Shown:
     checkpoints = work.checkpoints(experiment)
     if not checkpoints or checkpoints[-1].step < experiment.steps:
         return Shown()
+    trails = np.hstack(checkpoints[-1].trails)
+    steps = np.arange(len(trails)) * experiment.steps // (len(trails) - 1)
+    moving = np.flatnonzero(np.abs(trails - trails[-1]).max(axis=1) > 0.02)
+    shown = slice(moving.max(initial=0) + 10)  # the rest of the run stands still
     panels = []
     for seat, (trail, sideways) in enumerate(
         zip(checkpoints[-1].trails, (EAST, WEST), strict=True)
@@ -103,7 +107,11 @@ def first_moves(bench: Bench[Any]) -> Shown:
                 "labelColors": ["ink", "ink"],
                 "marks": [{"at": at, "color": "truth"} for at in ([0, 1], [1, 0])],
                 "trails": [
-                    {"points": trail[:, [sideways, NORTH]], "color": color, "shape": SHAPES[seat]}
+                    {
+                        "points": trail[shown, [sideways, NORTH]],
+                        "color": color,
+                        "shape": SHAPES[seat],
+                    }
                 ],
             }
         )
@@ -115,9 +123,7 @@ def first_moves(bench: Bench[Any]) -> Shown:
         found = table.groupby("seed")["opening"].last()
         for opening, own in found.groupby(found):
             words += f" {str(opening)[0].upper()}{str(opening)[1:]}: seeds {', '.join(map(str, own.index))}."
-    count = len(checkpoints[-1].trails[0])
-    steps = np.arange(count) * experiment.steps // (count - 1)
     legend: list[dict[str, Any]] = [spaces.START, spaces.EQUILIBRIUM]
-    picture = scene(row(*panels), words, steps, legend, hash(experiment), reserve=235)
+    picture = scene(row(*panels), words, steps[shown], legend, hash(experiment), reserve=235)
     show(bench, picture, "first moves")
     return Shown(picture, lambda: table)

@@ -43,7 +43,9 @@ def test_claims(name):
 def test_challenges(name):
     demo = DEMOS[name]
     for seed in SEEDS:
-        before, after = (measured(own, seed)(demo.goal.outcome) for own in (demo.experiment, demo.solution))
+        before, after = (
+            measured(own, seed)(demo.goal.outcome) for own in (demo.experiment, demo.solution)
+        )
         assert not demo.goal.holds(before) and demo.goal.holds(after), (seed, before, after)
     for path in demo.controls:
         value = demo.solution.value_of(path)
