@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from marl_core import games, learners
@@ -113,7 +113,7 @@ class Experiment:
             raise ValueError(f"this is not the description of an experiment: {error}") from None
 
 
-def _seated(game: Game, players: Iterable[Learner]) -> tuple[Learner, ...]:
+def _seated(game: Game, players: Any) -> tuple[Learner, ...]:
     if not isinstance(game, Game):
         raise ValueError(f"game must be a game, such as games.chicken(), not {game!r:.60}")
     if game.players > MAX_PLAYERS:

@@ -46,7 +46,7 @@ def exploitability(game: Game, policies: list[Floats]) -> Floats:
 def joint_frequencies(run: Run) -> Floats:
     """`[a1, ..., an]`: the share of steps in which each joint action was played."""
     counts: Floats = run.joint_counts[ending(run)].sum(axis=0)
-    return (counts / counts.sum()).reshape(run.experiment.game.action_counts)
+    return (counts / float(counts.sum())).reshape(run.experiment.game.action_counts)
 
 
 def reward(run: Run, seat: int) -> float:

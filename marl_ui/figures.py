@@ -94,7 +94,14 @@ def payoff_region(game: MatrixGame, pair: tuple[int, int]) -> None:
     traces = [
         _area(solvers.payoff_hull(game, pair), "any lottery", "other"),
         _area(solvers.correlated_payoffs(game, pair), "correlated equilibria", "joint"),
-        _shape(solvers.pareto_front(game, pair), "Pareto front", "p3", width=5),
+        _shape(
+            solvers.pareto_front(game, pair),
+            "Pareto front",
+            "p3",
+            width=5,
+            mode="lines+markers",
+            marker={"size": 12},
+        ),
         _shape(pure, "outcomes", "other", text=names, marker={"size": 8}, **dots),
     ]
     for rows, columns in solvers.equilibrium_sets(equilibria) if game.players == 2 else []:

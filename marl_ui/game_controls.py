@@ -81,7 +81,9 @@ def payoff_editor(bench: Bench[Any], use: Use, third: tuple[int, ...] = ()) -> N
         game = current()
         payoffs = game.payoffs.copy()
         try:
-            payoffs[:, row, column, *third] = payoffs_in(cells.cell(0, 0, text), game.players)
+            np.moveaxis(payoffs, 0, -1)[(row, column, *third)] = payoffs_in(
+                cells.cell(0, 0, text), game.players
+            )
         except ValueError as error:
             where = f"{game.action_names[0][row]}, {game.action_names[1][column]}"
             raise ValueError(f"the cell ({where}):{str(error).partition(':')[2]}") from None
@@ -109,5 +111,7 @@ def payoff_editor(bench: Bench[Any], use: Use, third: tuple[int, ...] = ()) -> N
                 if row < 0:
                     box(f"Name of column {column + 1}", columns[column], rename, 1, column)
                 else:
-                    text = ", ".join(map(write_number, game.payoffs[:, row, column, *third]))
+                    text = ", ".join(
+                        map(write_number, np.moveaxis(game.payoffs, 0, -1)[(row, column, *third)])
+                    )
                     box(f"Payoffs in row {row + 1}, column {column + 1}", text, pay, row, column)

@@ -3,8 +3,6 @@
 import html
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from marl_core import solvers
 from marl_core.games import MatrixGame
 from marl_ui.palette import css, player_color
@@ -51,7 +49,7 @@ def payoffs(game: MatrixGame, large: bool = False) -> str:
                 f"{own[joint] + 0.0:.4g}".replace("-", "−"),
             )
             parts.append(f'<{tag} style="color: {css(player_color(seat))}">{number}</{tag}>')
-        return cell(", ".join(parts), marked=bool(np.all(best[:, *joint])))
+        return cell(", ".join(parts), marked=bool(all(own[joint] for own in best)))
 
     rows, columns, *third = game.action_names
     captions = [f"Player 3: {name}" for name in third[0]] if third else [""]

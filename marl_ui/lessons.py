@@ -129,13 +129,11 @@ def _demo(given: dict[str, Any]) -> Demo:
     if not set(solution := dict(given.get("solution", {}))) <= set(controls):
         raise ValueError("the solution may change only what the controls offer")
     claims = tuple(_claim(text, experiment) for text in given.get("claims", ()))
-    challenge = (
-        (_claim(given["goal"], experiment), varied(experiment, solution))
-        if "goal" in given
-        else (None, None)
-    )
-    return Demo(
-        experiment, given.get("show", "run"), controls, claims, *challenge, given.get("page", "")
+    demo = Demo(experiment, given.get("show", "run"), controls, claims, page=given.get("page", ""))
+    if "goal" not in given:
+        return demo
+    return demo._replace(
+        goal=_claim(given["goal"], experiment), solution=varied(experiment, solution)
     )
 
 
@@ -163,7 +161,8 @@ def _part(numbered: list[tuple[int, str]]) -> Part:
     start, title = next(lines)
     text: list[str] = []
     why: list[str] = []
-    answers, right, demo, prose = [], [], None, text
+    answers: list[str] = []
+    right, demo, prose = [], None, text
     for number, line in lines:
         if line.strip().lower() == "```toml":
             if demo:

@@ -42,7 +42,7 @@ def _tidy(value: Any) -> Any:
 def _flatten(name: str, value: Any) -> dict[str, str]:
     if not isinstance(value, dict):
         return {name: write_value(value)}
-    flat = {}
+    flat: dict[str, str] = {}
     for part, inner in value.items():
         flat |= _flatten(name if part == "id" else f"{name}.{part}", inner)
     return flat

@@ -30,7 +30,7 @@ def _encode(array: Any) -> Any:
     if np.ndim(array) == 0:
         return array.item()
     bits = 64 if array.dtype == np.int64 else 32  # steps must stay exact
-    packed = base64.b64encode(np.ascontiguousarray(array, f"<f{bits // 8}")).decode()
+    packed = base64.b64encode(np.ascontiguousarray(array, f"<f{bits // 8}").data).decode()
     return {"base64": packed, "bits": bits, "rows": len(array)}
 
 

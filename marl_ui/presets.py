@@ -93,8 +93,9 @@ def gridworld(game: Game | None = None) -> Experiment:
     return Experiment(game, [learner] * game.players, training.usual_steps(game))
 
 
-def anywhere(game: Game) -> Experiment:
-    """For a page that shows games of every kind."""
+def anywhere(game: Game | None = None) -> Experiment:
+    """A blank, for a page whose experiments come from lessons."""
+    game = game or games.matching_pennies()
     return Experiment(game, [learners.Fixed()] * game.players)
 
 

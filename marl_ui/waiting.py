@@ -37,13 +37,19 @@ def follow(
     Work in a slot replaces the work that was there. With `ask`, it waits for that button.
     """
     jobs, key = _own_jobs(), (slot.partition(":")[0], key)
+
+    def again() -> None:
+        if slot in jobs:
+            jobs[slot].key = None  # so that the same work counts as new
+
     with st.container():
         job = jobs.get(slot)
         if job is None or job.key != key:
+            asks = ask and not is_cached(key) and not (job and job.key is None)
             if job:
                 jobs.pop(slot).stop()
             button = st.empty()
-            if ask and not is_cached(key) and not button.button(ask, type="primary"):
+            if asks and not button.button(ask, type="primary"):
                 return []
             button.empty()
             job = jobs[slot] = Job(key, work)
@@ -54,7 +60,7 @@ def follow(
         elif job.state == "stopped":
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(f"Stopped at {job.share:.0%}.", width="content")
-                st.button("Start again", key=f"again:{slot}", on_click=jobs.pop, args=(slot, None))
+                st.button("Start again", key=f"again:{slot}", on_click=again)
         elif job.error:
             problem(job.error)
     return items

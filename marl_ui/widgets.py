@@ -107,4 +107,4 @@ def option(
 
 
 def view_switch(bench: Bench[Any], names: Mapping[str, str]) -> str:
-    return str(option(bench, "View", "view", names, label_visibility="collapsed"))
+    return str(option(bench, "View", "view", names, label_visibility="collapsed", wrap=True))

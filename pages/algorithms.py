@@ -14,7 +14,7 @@ from marl_ui.views import cards
 SEEDS = 3
 METHOD = f"""
 Measured in matching pennies, from starts far from the answer, over the last 40% of a million steps;
-medians of {SEEDS} seeds. **Rational:** against a fixed, biased opponent it gives the best response a
+medians of {SEEDS} seeds. **Rational:** against a biased opponent it gives the best response a
 chance above {properties.RATIONAL_ABOVE}. **Convergent:** in self-play it stays within
 {properties.CONVERGENT_BELOW} of the equilibrium. **Mixed:** in self-play it gives both actions a
 chance above 0.01 for over {properties.MIXED_ABOVE:.0%} of the time. One game can refute a property,

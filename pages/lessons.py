@@ -19,7 +19,7 @@ class View(Options):
     answer: Annotated[int, Field(ge=0)] | None = None
 
 
-bench = Bench("lessons", View, presets.playground, presets.anywhere)
+bench = Bench("lessons", View, presets.anywhere, presets.anywhere)
 catalogue, broken = lessons.catalogue()
 route = [(id, index) for id, lesson in catalogue.items() for index in range(len(lesson.parts))]
 here = lesson_parts.place(bench, route)

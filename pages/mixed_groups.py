@@ -56,9 +56,10 @@ with frame.picture:
     table, scene = group_results.results(design), None
     rough = table[table["steps"] < design.steps]["game"].nunique() if len(table) else 0
     st.caption(
-        f"**Quick pass:** {rough} of the games have had only short plays so far, of {group_results.QUICK_STEPS:,} rounds."
+        f"**Quick pass:** {rough} of the games have had only short plays so far, of "
+        f"{group_results.QUICK_STEPS:,} rounds."
         if rough or table.empty
-        else f"{len(table) // players:,} plays of {design.steps:,} rounds, each judged on its last fifth."
+        else f"{len(table) // players:,} plays of {design.steps:,} rounds."
     )
     if view != "overall":
         with frame.controls:

@@ -21,7 +21,7 @@ class View(Options):
     slide: Annotated[int, Field(ge=0)] | None = None  # None until the talk starts
 
 
-bench = Bench("present", View, presets.playground, presets.anywhere)
+bench = Bench("present", View, presets.anywhere, presets.anywhere)
 catalogue, _ = lessons.catalogue()
 decks = {
     id: [(part.title, part.demo) for part in own.parts if part.demo]

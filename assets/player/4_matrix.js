@@ -44,10 +44,11 @@ class Matrix extends Panel {
       if (spec.marked?.includes(cell)) {
         pen.line([[x + 2, y + 2], [x + width - 2, y + 2], [x + width - 2, y + height - 2], [x + 2, y + height - 2]], { width: 2.5, close: true });
       }
-      const size = Math.min(lines.length > 1 ? 1.35 : 1.1, height / em / (lines.length + 0.25), width / em / 2.6);
+      if (width < em * 3) lines.length = 1; // the small print would be too small
+      const size = Math.min(lines.length > 1 ? 1.35 : 1.1, height / em / (lines.length * 1.1 + 0.25), width / em / 2.6);
       lines.forEach((words, i) => {
         const middle = y + height / 2 + (i - (lines.length - 1) / 2) * em * size * 1.05;
-        pen.text(words, x + width / 2, middle, { size: i ? size * 0.68 : size, bold: !i && lines.length > 1, room: width - 6 });
+        pen.text(words, x + width / 2, middle, { size: i ? size * 0.78 : size, bold: !i && lines.length > 1, room: width - 6 });
       });
     });
   }

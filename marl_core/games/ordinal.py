@@ -10,7 +10,7 @@ from marl_core.games.matrix import MatrixGame
 from marl_core.step import Floats
 
 
-def _relabellings(payoffs: Floats) -> list[tuple[int, ...]]:
+def _relabellings(payoffs: Floats) -> list[tuple[float, ...]]:
     """The same game with its rows, its columns or its players swapped."""
     return [
         tuple(seated[:, ::rows, ::columns].ravel().tolist())

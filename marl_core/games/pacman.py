@@ -62,8 +62,10 @@ class MultiPacman(GridGame):
 
     def position(self, state: int) -> tuple[tuple[Cell, Cell], Cell]:
         """The pacmen's cells, and the ghost's."""
-        digits = np.unravel_index(self.checked_state(state), (self.size,) * 6)
-        first, second, ghost = map(tuple, np.reshape(digits, (3, 2)).tolist())
+        pacmen, ghost_cell = divmod(self.checked_state(state), self.size**2)
+        first, second, ghost = (
+            divmod(c, self.size) for c in (*divmod(pacmen, self.size**2), ghost_cell)
+        )
         return (first, second), ghost
 
     def to_dict(self) -> dict[str, Any]:

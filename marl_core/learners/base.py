@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from marl_core.games import Game, Soccer
 from marl_core.learners.cards import Card, Line, Update
 from marl_core.learners.settings import Rate, Setting, uniform
-from marl_core.step import Floats, Step, blank_step
+from marl_core.step import Floats, blank_step
 
 
 class Need(enum.Enum):
@@ -67,9 +67,9 @@ class Learner(BaseModel):
     jumps: ClassVar[bool] = False  # its policy can flip between samples, so pictures show means
     judges_winning: ClassVar[bool] = False
     reads: ClassVar[tuple[str, ...]] = ()  # the settings that its kernels unpack, in order
-    tables: ClassVar[Callable[[Any, Step], Any]]
-    learn: ClassVar[Callable[[Floats, Floats, Step], None]]
-    act: ClassVar[Callable[[Floats, Floats, Step], int] | None] = None  # None samples the policy
+    tables: ClassVar[Any]  # tables(row, step)
+    learn: ClassVar[Any]  # learn(memory, settings, step)
+    act: ClassVar[Any] = None  # act(memory, settings, step); without it the policy is sampled
 
     def __init__(self, /, **settings: Any) -> None:
         try:

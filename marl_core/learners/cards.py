@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 from marl_core.step import Floats
 
@@ -45,8 +45,8 @@ class Line(NamedTuple):
     latex: str
 
 
-def number(value: float) -> str:
-    digits, _, exponent = f"{value + 0.0:.5g}".partition("e")
+def number(value: SupportsFloat) -> str:
+    digits, _, exponent = f"{float(value):z.5g}".partition("e")
     return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
 
 

@@ -65,9 +65,7 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
     if is_flat(stage_game):
         joint_policy.fill(1.0 / step.joint_count)
     else:
-        solve_correlated(
-            stage_game, counts, np.int64(objective), step.seat, TOLERANCE, joint_policy
-        )
+        solve_correlated(stage_game, counts, int(objective), step.seat, TOLERANCE, joint_policy)
     for player in range(step.players):
         values[player] = dot(joint_policy, stage_game[player])
     policy.fill(0.0)

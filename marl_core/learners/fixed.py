@@ -1,6 +1,6 @@
 """A player that never learns."""
 
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import BeforeValidator
@@ -31,7 +31,7 @@ class Scripted(Learner):
     """A player with no table but its policy."""
 
     tables = staticmethod(tables)
-    learn = staticmethod(learn_nothing)
+    learn: ClassVar[Any] = staticmethod(learn_nothing)
 
 
 def _one_policy_or_many(values: Any) -> Any:
@@ -56,7 +56,7 @@ class Fixed(Scripted):
     ] = None
 
     def __init__(self, policy: Any = None, **settings: Any) -> None:
-        super().__init__(policy=policy, **settings)
+        super().__init__(**settings | {"policy": policy})
 
     def resolved(self, game: Game, seat: int) -> Self:
         rows = [row for row in self.policy or () if isinstance(row, tuple)]

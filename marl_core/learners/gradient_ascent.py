@@ -3,7 +3,7 @@
 These learners use no samples. They know their payoffs and see the others' policies.
 """
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -110,8 +110,8 @@ class GradientAscent(Learner):
     id = "gradient_ascent"
     title = "Gradient ascent"
     summary = "Takes a finite step up the gradient of its expected payoff."
-    needs = (Need.POLICIES, Need.PAYOFFS, Need.ONE_STATE)
-    reads = ("eta",)
+    needs: ClassVar[tuple[Need, ...]] = (Need.POLICIES, Need.PAYOFFS, Need.ONE_STATE)
+    reads: ClassVar[tuple[str, ...]] = ("eta",)
     tables = staticmethod(tables)
     learn = staticmethod(learn_finite)
     card = Card(
@@ -158,7 +158,7 @@ class IGA(GradientAscent):
     id = "iga"
     title = "IGA"
     summary = "Gradient ascent in the limit of infinitely small steps."
-    needs = (*GradientAscent.needs, Need.TWO_PLAYERS, Need.TWO_ACTIONS)
+    needs: ClassVar[tuple[Need, ...]] = (*GradientAscent.needs, Need.TWO_PLAYERS, Need.TWO_ACTIONS)
     learn = staticmethod(learn_iga)
     card = Card(
         rule=(r"\frac{dx}{dt} = \frac{\partial V(x, y)}{\partial x} = u\,y + r_{12} - r_{22}",),

@@ -1,6 +1,6 @@
 """Policy hill-climbing, plain and with "win or learn fast" (Bowling and Veloso, 2002)."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -84,7 +84,7 @@ class PHC(ValueLearner):
     id = "phc"
     title = "PHC"
     summary = "Keeps a mixed policy and nudges it towards the best Q-value, always at one pace."
-    reads = ("alpha", "delta")
+    reads: ClassVar[tuple[str, ...]] = ("alpha", "delta")
     tables = staticmethod(tables)
     learn = staticmethod(learn_phc)
     card = Card(

@@ -2,8 +2,6 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-import numpy as np
-
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Need
@@ -43,7 +41,7 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
     if update_stage_game(q, next_values, step.rewards[: step.players], alpha, step):
         stage_game = q.reshape(step.players, step.joint_count)
         counts = step.action_counts[: step.players]
-        select_equilibrium(stage_game, counts, np.int64(selection), step.seat, policy, values)
+        select_equilibrium(stage_game, counts, int(selection), step.seat, policy, values)
 
 
 class NashQ(StageGameLearner):

@@ -202,4 +202,4 @@ def correlated_payoffs(game: Game, players: tuple[int, int] = (0, 1)) -> Floats:
     corners = []
     for first, second in zip(compass, compass[1:] + compass[:1], strict=True):
         corners += [first, *corners_between(first, second, depth=3)]
-    return np.array(corners) @ pair.T
+    return np.array([pair @ corner for corner in corners])

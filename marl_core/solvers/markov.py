@@ -75,8 +75,11 @@ def _solve_mdp(
 ) -> tuple[Floats, Floats]:
     """The optimal Q-values and state values. Weights are discounted chances of going on."""
     q, values = np.empty(rewards.shape), np.zeros(len(rewards))
-    arrays = [np.ascontiguousarray(array) for array in (rewards, weights, next_states)]
-    _iterate_values(*arrays, PRECISION * np.abs(rewards).max(), floor, q, values)  # type: ignore[call-arg]
+    rewards, weights = np.ascontiguousarray(rewards), np.ascontiguousarray(weights)
+    precision = PRECISION * np.abs(rewards).max()
+    _iterate_values(
+        rewards, weights, np.ascontiguousarray(next_states), precision, floor, q, values
+    )
     return q, values
 
 
@@ -153,14 +156,13 @@ def exact_match(game: Game, policies: Sequence[ArrayLike]) -> Match:
     if not game.episodic or len(policies) != 2:
         raise ValueError("a match needs a game that ends, and a policy for each player")
     first, second = (_policy_table(game, policy, seat) for seat, policy in enumerate(policies))
-    next_states, done, rewards = (
-        table.reshape(game.state_count, 1, -1)
-        for table in (*transitions(game)[:2], transitions(game).rewards[0])
-    )
+    table, shape = transitions(game), (game.state_count, 1, -1)
+    next_states, done = table.next_states.reshape(shape), table.done.reshape(shape)
+    rewards = table.rewards[0].reshape(shape)
     joint = (first[:, :, None] * second[:, None, :]).reshape(game.state_count, 1, -1)
     chances = joint.repeat(game.chances, axis=2) / game.chances
 
-    def per_game(counted: ArrayLike) -> float:
+    def per_game(counted: NDArray[np.bool_] | float) -> float:
         going_on = (1 - DRAW_CHANCE) * chances * ~done
         _, totals = _solve_mdp((chances * counted).sum(axis=2), going_on, next_states)
         return float(totals[game.starts].mean())

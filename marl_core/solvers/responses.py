@@ -1,6 +1,7 @@
 """What a player can get against given strategies: best responses and dominance."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,7 +27,7 @@ def action_values(game: Game, player: int, profile: Sequence[ArrayLike]) -> Floa
         raise ValueError(
             f"the profile needs one strategy a player, of lengths {game.action_counts}"
         )
-    operands = [stage_game(game).payoffs[player], list(range(game.players))]
+    operands: list[Any] = [stage_game(game).payoffs[player], list(range(game.players))]
     for other, strategy in enumerate(strategies):
         if other != player:
             operands += [strategy, [..., other]]

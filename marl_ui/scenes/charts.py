@@ -28,7 +28,7 @@ def action_lines(values: Floats, names: Sequence[str], among: Sequence[Floats] =
 
 
 def span(*arrays: Any) -> tuple[float, float]:
-    values = np.concatenate([np.ravel(array) for array in arrays] or [[]])
+    values = np.concatenate([np.ravel(array) for array in arrays] or [np.zeros(0)])
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     if high - low <= 1e-6 * abs(high):

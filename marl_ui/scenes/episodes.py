@@ -90,7 +90,10 @@ def _curves(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> tuple[
             "always draws" if np.isnan(own) else f"wins {own:.0f}%"
             for own in (last["won1"], last["won2"])
         ]
-        words = f"{after}, against the opponent that is worst for it, A {results[0]} and B {results[1]}."
+        words = (
+            f"{after}, against the opponent that is worst for it, A {results[0]} and B "
+            f"{results[1]}."
+        )
         return column(worst, won), f"{words} Perfect play wins 50%."
     best = optimum(game)
     lengths = [line(series("episode_length"), "joint")]

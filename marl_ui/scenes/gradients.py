@@ -99,7 +99,8 @@ def gradients(plain: Sequence[Run], wolf: Sequence[Run], finite: Sequence[Run]) 
     ] * has_one
     scale = game.reward_spread(0)
     words = (
-        f"Late in the run IGA is up to {outcomes.gap(plain[-1]):.2f} from an equilibrium, with mean "
+        f"Late in the run IGA is up to {outcomes.gap(plain[-1]):.2f} from an equilibrium, "
+        "with mean "
         f"payoffs of {listed(rounded(own[-1], scale) for own in means[0])}; WoLF-IGA is up to "
         f"{outcomes.gap(wolf[-1]):.2f} from one. Click to add a start."
     )

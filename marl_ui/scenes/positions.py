@@ -7,6 +7,7 @@ import numpy as np
 
 from marl_core import Experiment, solvers
 from marl_core.games import Game, GridGame, Soccer
+from marl_core.learners import Perfect
 from marl_core.training import Checkpoint
 from marl_ui.palette import player_color
 from marl_ui.scenes import pieces
@@ -79,7 +80,8 @@ def _why(game: Soccer, state: int, seat: int) -> str:
     plays = mix_of(exact.policies[seat][state], game.action_names[seat])
     if exact.must_mix[state]:
         return (
-            f"Here one must randomise: each single move has a reply that holds it to {sure + 0.0:.2f} "
+            "Here one must randomise: each single move has a reply that holds it to "
+            f"{sure + 0.0:.2f} "
             f"or less, while {plays} guarantees {value:.4f}."
         )
     return f"Here no dice are needed: {plays} guarantees {value:.4f}."
@@ -114,4 +116,11 @@ def position(
     stage_games = q_values + _q_values(game, state, seat, truth, "The exact stage game")
     legend.append({"label": "must randomise", "shape": "diamond", "color": "ink"})
     layout = column(row(learned, solved, weight=1.5), row(*stage_games))
+    if isinstance(experiment.learners[seat], Perfect):  # there is nothing to compare
+        return scene(
+            row(solved | {"weight": 1.3}, *stage_games),
+            _why(game, state, seat),
+            legend=legend,
+            tallest=0.5,
+        )
     return scene(layout, f"{words} {_why(game, state, seat)}", legend=legend, reserve=222)

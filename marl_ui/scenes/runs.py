@@ -13,7 +13,7 @@ from marl_ui.scenes.charts import Line, action_lines, chart, line
 from marl_ui.scenes.scene import Panel, Scene, column, row, scene
 from marl_ui.text import listed, rounded
 
-PINNED = {"dashed": True, "width": 1.3, "alpha": 0.75}
+PINNED: dict[str, float] = {"dashed": True, "width": 1.3, "alpha": 0.75}
 
 
 def match_up(run: Run) -> str:
@@ -85,20 +85,18 @@ def trajectories(
             drawn.append(line(then, color, dashed=True))
         return drawn
 
-    def by_player(series: Callable[[Run, int], Floats], labels: Sequence[str]) -> list[Line]:
-        own = [
-            lines(functools.partial(series, seat=s), player_color(s), labels[s], s) for s in seats
-        ]
+    def by_player(series: Callable[[int, Run], Floats], labels: Sequence[str]) -> list[Line]:
+        own = [lines(functools.partial(series, s), player_color(s), labels[s], s) for s in seats]
         return [one for drawn in own for one in drawn]
 
     panels: dict[str, Panel] = {}
     if spaces.is_joint(game):
         firsts = [f"{seat + 1}: {names[0]}" for seat, names in enumerate(game.action_names)]
-        chances = by_player(lambda run, seat: run.trails[seat][:, 0], firsts)
+        chances = by_player(lambda seat, run: run.trails[seat][:, 0], firsts)
         panels["policies"] = chart("Probabilities", chances, (0, 1))
     elif set(game.action_counts) == {3}:
         panels["policies"] = row(*(_chances(runs, seat) for seat in seats), weight=1.25)
-    rewards = by_player(lambda run, seat: smoothed(run.rewards[seat]), game.player_names)
+    rewards = by_player(lambda seat, run: smoothed(run.rewards[seat]), game.player_names)
     panels["rewards"] = chart("Reward a step", rewards)
     if game.state_count == 1:
         gains = lines(lambda run: outcomes.exploitability(game, run.trails), "joint")
@@ -107,8 +105,10 @@ def trajectories(
             "Exploitability (0 at equilibrium)", gains, including=floor
         )
 
-    behind = [(other, {"alpha": 0.22}) for other in runs[1:]] + [(pinned, PINNED)] * bool(pinned)
-    paths = spaces.spaces(run, match_up(run), behind=behind)  # type: ignore[arg-type]
+    behind = [(other, {"alpha": 0.22}) for other in runs[1:]] + (
+        [(pinned, PINNED)] if pinned else []
+    )
+    paths = spaces.spaces(run, match_up(run), behind=behind)
     legend = spaces.legend(run)
     if len(runs) > 1:
         legend.append(

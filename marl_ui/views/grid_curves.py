@@ -76,7 +76,10 @@ def curves(bench: Bench[Any], side: Any) -> Shown:
             **axis,
         ),
     ]
-    words = f"At the end, {listed(finals)} steps an episode. Lines are medians of {SEEDS} seeds, and bands their range."
+    words = (
+        f"At the end, {listed(finals)} steps an episode. Lines are medians of {SEEDS} seeds, "
+        "and bands their range."
+    )
     picture = scene(row(*panels), words, reserve=235)
     show(bench, picture, "curves")
     return Shown(picture, lambda: table)
@@ -122,7 +125,10 @@ def first_moves(bench: Bench[Any]) -> Shown:
     if len(table):
         found = table.groupby("seed")["opening"].last()
         for opening, own in found.groupby(found):
-            words += f" {str(opening)[0].upper()}{str(opening)[1:]}: seeds {', '.join(map(str, own.index))}."
+            words += (
+                f" {str(opening)[0].upper()}{str(opening)[1:]}: seeds "
+                f"{', '.join(map(str, own.index))}."
+            )
     legend: list[dict[str, Any]] = [spaces.START, spaces.EQUILIBRIUM]
     picture = scene(row(*panels), words, steps[shown], legend, hash(experiment), reserve=235)
     show(bench, picture, "first moves")

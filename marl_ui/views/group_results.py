@@ -13,7 +13,7 @@ from marl_core.studies import CRITERIA, MixedGroups
 from marl_ui import figures, work
 from marl_ui.bench import Bench, open_in
 from marl_ui.player import Pick
-from marl_ui.scenes.charts import heat_map
+from marl_ui.scenes.charts import heat_map, span
 from marl_ui.scenes.scene import Scene, column, scene
 from marl_ui.text import listed
 from marl_ui.views.pictures import show
@@ -21,6 +21,8 @@ from marl_ui.views.pictures import show
 QUICK_STEPS = 2_000
 MAP_WIDTH = 12
 MEANINGS = """
+Each play is judged on its last fifth.
+
 - **Convergence:** its policy stays within 0.05. Regret matching's never does: it switches for ever.
 - **Final reward**, **welfare** (the sum of rewards) and **fairness** (their product) are shares of
   the most that the game allows.
@@ -68,8 +70,14 @@ def verdict(table: pd.DataFrame) -> str:
         )
         return f"**No clear winner:** {words} on every criterion.{detail}"
     if len(sole[always[0]]) > len(CRITERIA) / 2:
-        return f"**{always[0]} wins here,** unlike in the lecture: no other beats it on anything.{detail}"
-    return f"**{always[0]} has the edge,** but no clear win: it is ahead or level on everything.{detail}"
+        return (
+            f"**{always[0]} wins here,** unlike in the lecture: no other beats it on "
+            f"anything.{detail}"
+        )
+    return (
+        f"**{always[0]} has the edge,** but no clear win: it is ahead or level on "
+        f"everything.{detail}"
+    )
 
 
 def overall(design: MixedGroups, table: pd.DataFrame) -> None:
@@ -118,7 +126,8 @@ def who_against_whom(
         np.unravel_index(find(shares), shares.shape) for find in (np.nanargmax, np.nanargmin)
     )
     words = (
-        f"Highest: {design.names[best[0]]} with {design.names[best[1]]}. Lowest: {design.names[worst[0]]} "
+        f"Highest: {design.names[best[0]]} with {design.names[best[1]]}. Lowest: "
+        f"{design.names[worst[0]]} "
         f"with {design.names[worst[1]]}. Click a cell to open its most typical play."
     )
 
@@ -156,8 +165,11 @@ def game_map(bench: Bench[Any], design: MixedGroups, table: pd.DataFrame, criter
         rows = -(-len(own) // MAP_WIDTH)
         values = np.full(rows * MAP_WIDTH, np.nan)
         values[: len(own)] = shares[own]
-        title = f"{kind}: {len(own)} games, {CRITERIA[criterion]} {table[table['game'].isin(own)][criterion].mean():.0%}"
-        look = {"range": (0, 100), "weight": rows + 0.45, "aspect": 0.13 * rows + 0.1}
+        title = (
+            f"{kind}: {len(own)} games, {CRITERIA[criterion]} "
+            f"{table[table['game'].isin(own)][criterion].mean():.0%}"
+        )
+        look = {"range": span(shares), "weight": rows + 0.45, "aspect": 0.13 * rows + 0.1}
         panels.append(
             heat_map(
                 title,
@@ -174,7 +186,10 @@ def game_map(bench: Bench[Any], design: MixedGroups, table: pd.DataFrame, criter
         picked = members[pick["panel"]][pick["row"] * MAP_WIDTH + pick["column"] :][:1]
         _open_play(design, table[table["game"].isin(picked)], criterion)
 
-    words = "Each cell is a game, with its score over the chosen plays above its payoffs. Click one to open a play."
+    words = (
+        "Each cell is a game, with its score over the chosen plays above its payoffs. Click "
+        "one to open a play."
+    )
     picture = scene(column(*panels), words, reserve=245)
     show(bench, picture, "games", watch)
     return picture

@@ -112,7 +112,10 @@ def findings(demo: Demo, measure: Measure) -> bool:
     if not (goal := demo.goal):
         return True
     value = measure(goal.outcome)
-    words = f"{plain(goal.label)} is **{value:z.2f}**, and must be {'above' if goal.above else 'below'} {goal.bound:g}."
+    words = (
+        f"{plain(goal.label)} is **{value:z.2f}**, and must be "
+        f"{'above' if goal.above else 'below'} {goal.bound:g}."
+    )
     if goal.holds(value):
         st.success(f"**Solved.** {words}", icon=":material/emoji_events:")
     else:

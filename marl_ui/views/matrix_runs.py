@@ -69,7 +69,7 @@ def paths(bench: Bench[Any]) -> Shown:
         if runs and seeds > 1:
             others = [experiment.but(seed=experiment.seed + later) for later in range(1, seeds)]
             runs += work.runs(*others, slot="seeds", watch=watch)
-    scene = run_scenes.trajectories(runs, *earlier) | ROOM if runs else None
+    scene = run_scenes.trajectories(runs, earlier[0] if earlier else None) | ROOM if runs else None
     show(bench, scene, "run", lambda pick: _on_pick(bench, pick))
     return Shown(scene, runs_table(runs))
 

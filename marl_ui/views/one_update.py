@@ -55,7 +55,8 @@ def _tables(experiment: Experiment, update: Update) -> Iterator[str]:
 def explain(experiment: Experiment, moment: Moment, seat: int) -> None:
     game, update, learner = experiment.game, moment.updates[seat], experiment.learners[seat]
     deeds = [
-        f"**{game.player_names[own.seat]}** played **{plain(game.action_names[own.seat][own.action])}** "
+        f"**{game.player_names[own.seat]}** played "
+        f"**{plain(game.action_names[own.seat][own.action])}** "
         f"and got **{own.reward + 0.0:g}**."
         for own in moment.updates
     ]

@@ -35,7 +35,8 @@ def show_matches(bench: Bench[Any], trainings: dict[str, Experiment], opponent: 
 def challenger(bench: Bench[Any], side: Any) -> Shown:
     with side:
         st.markdown(
-            "Two learners train in self-play, and are then frozen. Each meets a **challenger** that "
+            "Two learners train in self-play, and are then frozen. Each meets a "
+            "**challenger** that "
             "has studied it. A policy without dice can be read like a book; a mixed one cannot."
         )
         opponent = widgets.option(bench, "The challenger is", "judge", JUDGES, widgets.menu)

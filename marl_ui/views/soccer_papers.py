@@ -81,7 +81,10 @@ def littman(bench: Bench[Any], side: Any) -> Shown:
     panel = heat_map(
         "", won, rows, list(LITTMAN_LEARNERS), texts=texts, range=(0, 130), click="cell", aspect=0.9
     )
-    words = f"Share of decided games won, and games in 100,000 steps: medians of {seeds} seeds. Click a cell to watch."
+    words = (
+        f"Share of decided games won, and games in 100,000 steps: medians of {seeds} seeds. "
+        "Click a cell to watch."
+    )
     picture = scene(panel, words, reserve=260)
     show(bench, picture, "littman", lambda pick: bench.show(cell=(pick["row"], pick["column"])))
     return Shown(picture, lambda: table)
@@ -98,7 +101,7 @@ def seminar(bench: Bench[Any], side: Any) -> Shown:
     if table.empty:
         st.caption("Nine ways to train, each tested against an opponent that has studied it.")
         return Shown()
-    results = table.groupby("learner")["won"].agg(["mean", "sem"]).reindex(SEMINAR_TRAININGS)
+    results = table.groupby("learner")["won"].agg(["mean", "sem"]).reindex(list(SEMINAR_TRAININGS))
     beyond = results.index.str.contains("against")
     for place, part, title in zip(
         st.columns(2),

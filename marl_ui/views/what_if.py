@@ -1,5 +1,6 @@
 """A sweep: one or two settings varied over seeds, as a curve or a heat map."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -46,10 +47,11 @@ def show_sweep(bench: Bench[Any]) -> Shown:
     if table.empty:
         return Shown()
     shape = (SEEDS, len(values.get(down, [None])), len(values[across]))
-    results = np.ma.masked_all(np.prod(shape))
-    results[: len(table)] = table[outcome]
-    by_seed = results.filled(np.nan).reshape(shape)
-    medians = np.ma.median(results.reshape(shape), axis=0).filled(np.nan)
+    results = table[outcome].reindex(range(math.prod(shape)))  # empty where it is still running
+    by_seed = results.to_numpy().reshape(shape)
+    medians = (
+        results.groupby(results.index % by_seed[0].size).median().to_numpy().reshape(shape[1:])
+    )
     title, columns = f"{measured[outcome]}: median of {SEEDS} seeds", _labels(values[across])
     if down in values:
         titles = {"rowTitle": variables[down], "columnTitle": variables[across]}
