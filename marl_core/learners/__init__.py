@@ -7,6 +7,7 @@ from marl_core.learners.base import Learner, Need
 from marl_core.learners.cards import Card, Line, Theory, Update
 from marl_core.learners.correlated_q import CorrelatedQ
 from marl_core.learners.experts import HandBuilt, Perfect
+from marl_core.learners.fictitious_play import FictitiousPlay
 from marl_core.learners.fixed import Fixed
 from marl_core.learners.gradient_ascent import IGA, GradientAscent, WoLFIGA
 from marl_core.learners.hill_climbing import PHC, WoLFPHC
@@ -27,6 +28,7 @@ _IN_MENU_ORDER: tuple[type[Learner], ...] = (
     CorrelatedQ,
     JAL,
     CJAL,
+    FictitiousPlay,
     RegretMatching,
     RegretMatching2000,
     GradientAscent,
