@@ -1,4 +1,5 @@
 import numpy as np
+from hypothesis import strategies as st
 
 from marl_core import Experiment, Simulation, games, learners
 
@@ -30,6 +31,16 @@ def outcome_of(game, state, actions, chance=0):
 
 def random_game(shape, seed=0, scale=1.0):
     return games.MatrixGame(scale * np.random.default_rng(seed).normal(size=(len(shape), *shape)))
+
+
+@st.composite
+def damaged(draw, originals):
+    text = draw(st.sampled_from(originals))
+    junk = st.one_of(st.text(',;\t\n "(){}[]-+./:0129eE', max_size=3), st.text(max_size=2))
+    for _ in range(draw(st.integers(1, 4))):
+        at = draw(st.integers(0, len(text)))
+        text = text[:at] + draw(junk) + text[at + draw(st.integers(0, 6)) :]
+    return text
 
 
 GAMES_OF_EVERY_KIND = {

@@ -12,7 +12,7 @@ from marl_core.compiling import helper, kernel
 from marl_core.games import Game, stage_game
 from marl_core.learners.base import Learner, Need
 from marl_core.learners.cards import Card, Line, Theory, Update, change, number, vector
-from marl_core.learners.policies import dot, expect, other_seats, take
+from marl_core.learners.policies import dot, expect, largest, other_seats, take
 from marl_core.learners.settings import Setting, Start
 from marl_core.solvers.nash import nash_equilibria
 from marl_core.step import Floats, Step
@@ -67,7 +67,7 @@ def learn_finite(memory: Floats, settings: Floats, step: Step) -> None:
     own = tables(memory[step.state], step)
     evaluate_actions(own, step)
     count = step.action_count
-    best = own.ev.max()
+    best = largest(own.ev)
     for action in range(count):
         # A step longer than the simplex is wide would only lose digits.
         own.policy[action] += max(eta * (own.ev[action] - best) * count / max(count - 1, 1), -2.0)

@@ -101,6 +101,13 @@ def test_memory_lets_q_learning_cooperate_with_tit_for_tat():
             assert low < outcomes.reward(run, 0) < high
 
 
+def test_fictitious_play_converges_in_its_frequencies_but_not_in_shapleys_game():
+    for game, converges in [(RPS, True), (games.shapley(), False)]:
+        for run in runs(game, [L.FictitiousPlay(start=start) for start in far_starts(game)]):
+            assert (np.abs(run.mean_policies[0].mean(axis=0) - 1 / 3).max() < 0.01) == converges
+            assert outcomes.gap(run) > 0.5
+
+
 def radii_each_turn(seated):
     run = simulate(PENNIES, seated, 1_000_000, samples=200_000)
     x, y = (policy[:, 0] - 0.5 for policy in run.policies)

@@ -2,9 +2,8 @@ import contextlib
 
 import numpy as np
 import pytest
-from helpers import random_game
+from helpers import damaged, random_game
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from marl_core import Experiment, games, learners
 
@@ -98,16 +97,6 @@ def test_downloads_read_back_exactly(write, shape, tmp_path):
 def test_a_name_is_no_formula_in_csv():
     game = games.MatrixGame(SLIDE, [["=A1", "@x"], ["+1", "-1"]])
     assert games.to_csv(game).startswith(",'+1,'-1\n'=A1,")
-
-
-@st.composite
-def damaged(draw, originals):
-    text = draw(st.sampled_from(originals))
-    junk = st.one_of(st.text(',;\t\n "(){}[]-+./:0129eE', max_size=3), st.text(max_size=2))
-    for _ in range(draw(st.integers(1, 4))):
-        at = draw(st.integers(0, len(text)))
-        text = text[:at] + draw(junk) + text[at + draw(st.integers(0, 6)) :]
-    return text
 
 
 TABLES = [games.to_csv(games.chicken()), games.to_csv(games.three_player_matching_pennies())]

@@ -102,6 +102,13 @@ def test_cjal_counts_only_beside_the_action_that_it_took():
     assert tables["policy"] == approx([1, 0])
 
 
+def test_fictitious_play_averages_what_each_action_would_have_paid():
+    simulation = started(RPS, [L.FictitiousPlay(), L.Cycle()], steps=2)
+    simulation.finish()
+    assert simulation.tables(0)["ev"][0] == approx([-0.5, 0.5, 0])
+    assert simulation.policies()[0][0] == approx([0, 1, 0])
+
+
 def test_regret_matching_2000_switches_in_proportion_to_regret():
     learner = L.RegretMatching2000(inertia=2, start=always(0, 3))
     tables = after_one_step(RPS, [learner, L.Fixed(always(1, 3))])

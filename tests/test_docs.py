@@ -1,0 +1,34 @@
+"""Every Python example in the manual runs, and the library stands alone."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PROGRAMS = {
+    page.name: "\n".join(blocks)
+    for page in PAGES
+    if (blocks := re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
+}
+STANDS_ALONE = "\nimport sys\nassert not {'streamlit', 'plotly', 'marl_ui'} & set(sys.modules)\n"
+
+
+@pytest.mark.parametrize("page", PROGRAMS)
+def test_examples_run(page, tmp_path):
+    (tmp_path / "example.py").write_text(PROGRAMS[page] + STANDS_ALONE, encoding="utf-8")
+    path = os.environ | {"PYTHONPATH": str(ROOT)}
+    ran = subprocess.run(
+        [sys.executable, "example.py"], cwd=tmp_path, env=path, capture_output=True, text=True
+    )
+    assert ran.returncode == 0, ran.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
