@@ -13,11 +13,13 @@ from marl_ui.text import plain
 
 
 def script(page):
-    import runpy
+    import streamlit as st
 
+    from app import PAGES
     from marl_ui import shell
 
-    runpy.run_path(str(shell.page_file(page)))
+    pages = [st.Page(shell.page_file(name), default=name == page) for name in PAGES]
+    shell.run(st.navigation(pages))
 
 
 def finished(app):
@@ -91,7 +93,8 @@ def test_a_change_of_view_runs_nothing_again(monkeypatch):
     monkeypatch.setattr(Simulation, "advance", lambda *_: pytest.fail("it ran again"))
     for view in ("insides", "paths"):
         assert not finished(widget(app, "button_group", "View").set_value(view).root).warning
-    assert "pinned" in finished(widget(app, "button", "Pin").click().root).query_params
+    finished(widget(app, "button", "Pin").click().root)
+    assert "pinned" in app.query_params
 
 
 def test_pairings_that_make_no_sense_are_not_offered_and_the_page_says_why():
@@ -126,7 +129,8 @@ def test_the_lectures_position_is_explained():
         games.gridworld(),
         games.gridworld(1),
         games.multi_pacman(4),
-        games.foraging(4, (1, 1, 2), (1, 3)),
+        games.foraging(4, (1, 1, 2), (3,)),
+        games.foraging(4, (1, 2), (1, 3)),
     ],
     ids=str,
 )
@@ -190,7 +194,7 @@ def test_every_part_of_a_lesson(id):
         app = visit("lessons", lesson=id, part=index)
         if part.answers:
             assert not app.get("bidi_component") or part.demo.experiment.game.episodic
-            finished(widget(app, "button", part.answers[part.right]).click().root)
+            finished(app.button[part.right].click().root)
             assert "Yes." in app.success[0].value
         elif part.demo:
             assert "Not yet" in app.info[0].value

@@ -1,0 +1,31 @@
+"""`python3 start.py benchmark [group ...]` prints Markdown tables."""
+
+import argparse
+import os
+import platform
+
+from benchmarks import browser, classroom, learning, solving
+from marl_ui import warmup
+
+GROUPS = {
+    "learners": learning.learners_in_every_game,
+    "soccer": learning.soccer,
+    "grids": learning.grids,
+    "studies": learning.studies_on_threads,
+    "solvers": solving.solvers_against_peers,
+    "browser": browser.sliders,
+    "pages": browser.pages,
+    "launch": browser.launch,
+    "class": classroom.load_test,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("groups", nargs="*", help=f"any of: {', '.join(GROUPS)}")
+chosen = parser.parse_args().groups or list(GROUPS)
+if unknown := set(chosen) - set(GROUPS):
+    parser.error(f"there is no group {min(unknown)}; choose from {', '.join(GROUPS)}")
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+warmup.compile_everything()
+for group in chosen:
+    print(f"\n## {group}\n", flush=True)
+    GROUPS[group]()

@@ -1,0 +1,158 @@
+"""The app in Chromium, against an empty Streamlit page."""
+
+import statistics
+import time
+from urllib.parse import urlencode
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.learning import random_game
+from benchmarks.servers import EMPTY, LAB, chromium, serving
+from benchmarks.timing import row, table
+from marl_core import games, learners
+from marl_core.studies.properties import tested_learners
+from marl_ui import links, presets
+
+# From a key press on a slider until the frame after the picture has changed, in seconds.
+TIME_A_MOVE = """() => {
+  const host = [...document.querySelectorAll("*")].find((e) => e.shadowRoot);
+  const player = host?.shadowRoot.querySelector(".marl-player");
+  const now = () => player?.dataset.loads ?? document.querySelector(".gtitle").textContent;
+  const before = now();
+  window.taken = new Promise((done) => addEventListener("keydown", () => {
+    const began = performance.now();
+    const look = () =>
+      now() === before ? requestAnimationFrame(look) : done((performance.now() - began) / 1000);
+    look();
+  }, { once: true, capture: true }));
+}"""
+COUNT_FRAMES = """(root) => new Promise((done) => {
+  const front = root.querySelectorAll("canvas")[2];
+  let [frames, blank] = [0, 0];
+  const began = performance.now();
+  const look = () => {
+    frames += 1;
+    blank += !(root.isConnected && front.width && root.player.picture.grown < Infinity);
+    if (performance.now() - began < 4000) requestAnimationFrame(look);
+    else done([frames / 4, blank]);
+  };
+  look();
+})"""
+PICTURE = ".marl-player[data-loads], .gtitle"
+
+
+def _open(browser: Browser, url: str, wanted: str = PICTURE) -> Page:
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.goto(url)
+    page.wait_for_selector(wanted, timeout=120_000)
+    return page
+
+
+def _slider_to_picture(browser: Browser, url: str, label: str) -> float:
+    """Only moves to a new value count, so that no cache answers them."""
+    page = _open(browser, url)
+    page.wait_for_timeout(500)
+    page.keyboard.press("End")
+    # Steps go up twice and down twice from the default length; other sliders only go up.
+    up, down = "ArrowRight", "ArrowLeft"
+    times, keys = [], [up, up, down, down, down, down] if label == "Steps" else [up] * 5
+    for key in keys:
+        page.get_by_test_id("stSlider").filter(has_text=label).get_by_role("slider").focus()
+        page.wait_for_timeout(400)
+        page.evaluate(TIME_A_MOVE)
+        page.keyboard.press(key)
+        times.append(page.evaluate("window.taken"))
+    page.close()
+    return statistics.median(times[:2] + times[4:])
+
+
+def sliders() -> None:
+    cases = [("`/`, 1 M steps", "", "Policy step"), ("`/gradient`", "gradient", "ℓmax")]
+    for id in tested_learners():
+        kind = learners.REGISTRY[id]
+        game = (
+            games.matching_pennies()
+            if kind.objection(games.shapley())
+            else games.rock_paper_scissors()
+        )
+        experiment = presets.playground(game)
+        experiment = experiment.but(
+            learners=[kind(start=dict(own)["start"]) for own in experiment.learners]
+        )
+        cases.append(
+            (
+                f"`/playground`, {kind.title}",
+                "playground?" + urlencode(links.to_params(experiment, {})),
+                "Steps",
+            )
+        )
+    large = presets.playground(random_game(8, 8))
+    cases.append(
+        (
+            "`/playground`, WoLF-PHC, 8x8",
+            "playground?" + urlencode(links.to_params(large, {})),
+            "Policy step",
+        )
+    )
+    with chromium() as browser, serving(EMPTY) as empty, serving() as lab:
+        floor = _slider_to_picture(browser, empty.url, "Height")
+        table(["Slider to picture", "Seconds", f"Times an empty page ({floor:.2f} s)"])
+        for name, path, label in cases:
+            taken = _slider_to_picture(browser, f"{lab.url}/{path}", label)
+            row(name, f"{taken:.2f}", f"{taken / floor:.1f}")
+
+
+def pages() -> None:
+    moving = ["", "playground", "playground?game=three_player_matching_pennies&seeds=5"]
+    moving += [
+        "playground?view=insides&p1=jal&p2=q_learning",
+        "gradient",
+        "soccer",
+        "gridworlds?game=multi_pacman",
+    ]
+    still = {
+        "games": ".scatterlayer .point",
+        "mixed-groups": ".barlayer .point",
+        "algorithms": "table",
+    }
+    with chromium() as browser, serving(EMPTY) as empty, serving() as lab:
+
+        def arrive(url: str, wanted: str = PICTURE) -> tuple[Page, float]:
+            began = time.perf_counter()
+            return _open(browser, url, wanted), time.perf_counter() - began
+
+        for url in (empty.url, lab.url):
+            arrive(url)[0].close()
+        page, floor = arrive(empty.url)
+        page.close()
+        table(
+            [
+                "Page",
+                f"First picture, times an empty page ({floor:.2f} s)",
+                "Frames/s",
+                "Blank frames",
+            ]
+        )
+        for path, wanted in (dict.fromkeys(moving, PICTURE) | still).items():
+            page, taken = arrive(f"{lab.url}/{path}", wanted)
+            frames = page.locator(PICTURE).evaluate(COUNT_FRAMES) if path in moving else ("", "")
+            row(f"`/{path}`", f"{taken / floor:.1f}", frames[0] and round(frames[0]), frames[1])
+            page.close()
+
+
+def launch() -> None:
+    def until_picture(browser: Browser, command: tuple[str, ...]) -> float:
+        began = time.perf_counter()
+        with serving(command) as server:
+            page = _open(browser, server.url)
+            taken = time.perf_counter() - began
+            page.close()
+        return taken
+
+    with chromium() as browser:
+        pairs = [[until_picture(browser, command) for command in (EMPTY, LAB)] for _ in range(5)]
+    floor, lab = map(statistics.median, zip(*pairs, strict=True))
+    print(
+        f"Launch to first picture: {lab:.1f} s, {lab / floor:.2f} times an empty app's "
+        f"{floor:.1f} s."
+    )

@@ -1,0 +1,119 @@
+"""Sixty students on loopback. Each is a connection that speaks as a browser does."""
+
+import asyncio
+import random
+import statistics
+import time
+from typing import Any
+
+import numpy as np
+import psutil
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from benchmarks.servers import Server, serving
+from benchmarks.timing import row, table
+
+SECONDS, PAUSE = 90, 10
+LIGHT = [("", "Policy step"), ("playground", "Policy step"), ("gradient", "ℓmax")]
+HEAVY = [("soccer", "steps=20000000")] * 3 + [("mixed-groups", "sweeps=5")] * 2
+LIGHT_COUNT = 55
+
+
+class Student:
+    def __init__(self, socket: Any, page: str, query: str) -> None:
+        self.socket, self.page, self.query = socket, page, query
+        self.sliders: dict[str, Any] = {}
+        self.fragment, self.errors, self.queued = "", 0, False
+
+    async def rerun(self, slider: Any = None, fragment: str = "") -> float:
+        """Seconds until the server has sent the whole answer."""
+        message = BackMsg()
+        state = message.rerun_script
+        state.page_name, state.query_string, state.fragment_id = self.page, self.query, fragment
+        if slider:
+            moved = state.widget_states.widgets.add(id=slider.id)
+            others = [own for i, own in enumerate(slider.options) if i not in slider.default]
+            moved.string_array_value.data.append(random.choice(others))
+        began = time.perf_counter()
+        await self.socket.send(message.SerializeToString())
+        while True:
+            answer = ForwardMsg.FromString(await self.socket.recv())
+            self._read(answer)
+            if (
+                answer.HasField("script_finished")
+                and answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            ):
+                return time.perf_counter() - began
+
+    def _read(self, answer: Any) -> None:
+        element = answer.delta.new_element
+        kind = element.WhichOneof("type")
+        if kind == "slider":
+            self.sliders[element.slider.label] = element.slider
+        self.errors += kind in ("exception", "alert")
+        self.queued |= "queue" in element.progress.text
+        if answer.HasField("page_info_changed"):
+            self.query = answer.page_info_changed.query_string
+        if answer.HasField("new_session") and not answer.new_session.fragment_ids_this_run:
+            self.fragment = ""
+        if answer.HasField("auto_rerun"):
+            self.fragment = answer.auto_rerun.fragment_id
+
+    async def poll(self, until: float) -> None:
+        while self.fragment and time.monotonic() < until:
+            await asyncio.sleep(0.4)
+            await self.rerun(fragment=self.fragment)
+
+
+async def _attend(
+    server: Server, page: str, query: str, label: str, pause: float, until: float
+) -> tuple[Student, list[float]]:
+    """Each has a seed of its own, so that nobody's run is in the cache."""
+    await asyncio.sleep(random.uniform(0, pause) if label else 0)
+    address = server.url.replace("http", "ws") + "/_stcore/stream"
+    async with websockets.connect(address, subprotocols=["streamlit"], max_size=None) as socket:
+        student, waits = Student(socket, page, f"{query}&seed={random.randrange(10**9)}"), []
+        await student.rerun()
+        await student.poll(until)
+        while label and time.monotonic() < until:
+            await asyncio.sleep(pause * random.uniform(0.5, 1.5))
+            began = time.perf_counter()
+            await student.rerun(next(own for name, own in student.sliders.items() if label in name))
+            await student.poll(until + 60)
+            waits.append(time.perf_counter() - began)
+        return student, waits
+
+
+async def _lesson(server: Server) -> None:
+    alone = []
+    for page, label in LIGHT:
+        alone += (await _attend(server, page, "", label, 0.1, time.monotonic() + 6))[1]
+    process, until, peak = psutil.Process(server.process.pid), time.monotonic() + SECONDS, 0
+    light = [
+        _attend(server, LIGHT[n % 3][0], "", LIGHT[n % 3][1], PAUSE, until)
+        for n in range(LIGHT_COUNT)
+    ]
+    everyone = asyncio.gather(*light, *(_attend(server, *own, "", 0, until) for own in HEAVY))
+    while not everyone.done():
+        peak = max(peak, process.memory_info().rss)
+        await asyncio.sleep(0.5)
+    students, waits = zip(*everyone.result(), strict=True)
+    together = np.concatenate(waits)
+    await asyncio.sleep(5)
+    table(["Answer to a slider, seconds", "Median", "95th percentile"])
+    for name, own in [("A lone user", alone), (f"The class ({len(together)} moves)", together)]:
+        row(name, f"{statistics.median(own):.2f}", f"{np.percentile(own, 95):.2f}")
+    print(
+        "\nThe class's 95th percentile is "
+        f"{np.percentile(together, 95) / np.percentile(alone, 95):.1f} times a lone user's. "
+        f"Peak memory {peak / 1e6:.0f} MB; {sum(own.errors for own in students)} errors; "
+        f"{sum(own.queued for own in students)} saw a place in the queue. "
+        f"After the tabs closed the server used {process.cpu_percent(2):.0f}% of a core."
+    )
+
+
+def load_test() -> None:
+    with serving() as server:
+        asyncio.run(_lesson(server))
