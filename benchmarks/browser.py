@@ -17,12 +17,15 @@ from marl_ui import links, presets
 TIME_A_MOVE = """() => {
   const host = [...document.querySelectorAll("*")].find((e) => e.shadowRoot);
   const player = host?.shadowRoot.querySelector(".marl-player");
-  const now = () => player?.dataset.loads ?? document.querySelector(".gtitle").textContent;
+  const now = () => player?.dataset.loads ?? document.querySelector(".gtitle")?.textContent;
   const before = now();
-  window.taken = new Promise((done) => addEventListener("keydown", () => {
+  window.taken = new Promise((done, fail) => addEventListener("keydown", () => {
+    setTimeout(() => fail(new Error("no new picture")), 60000);
     const began = performance.now();
     const look = () =>
-      now() === before ? requestAnimationFrame(look) : done((performance.now() - began) / 1000);
+      (now() ?? before) === before
+        ? requestAnimationFrame(look)
+        : done((performance.now() - began) / 1000);
     look();
   }, { once: true, capture: true }));
 }"""

@@ -37,6 +37,8 @@ def open_spiel(game: str, agent: str = "wolf", steps: int = 20_000) -> float:
         moment, actions = world.reset(), [None, None]
         for _ in range(steps):
             seen = () if agent == "wolf" else (actions,)
+            if moment.rewards is None:  # its WoLF-PHC never notices that an episode has ended
+                moment = moment._replace(rewards=[0.0, 0.0])
             actions = [own.step(moment, *seen).action for own in agents]
             moment = world.step(actions)
             if moment.last():

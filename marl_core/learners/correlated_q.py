@@ -12,6 +12,8 @@ from marl_core.learners.cards import Card, Theory
 from marl_core.learners.joint_action import (
     JOINT_RULE,
     StageGameLearner,
+    is_zero_sum,
+    solve_own_minimax,
     stage_game_steps,
     update_stage_game,
 )
@@ -64,6 +66,12 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
     counts = step.action_counts[: step.players]
     if is_flat(stage_game):
         joint_policy.fill(1.0 / step.joint_count)
+    elif is_zero_sum(q, step):
+        opponent = step.scratch[: counts[1 - step.seat]]
+        solve_own_minimax(stage_game[step.seat], policy, opponent, step)
+        row, column = (policy, opponent) if step.seat == 0 else (opponent, policy)
+        for joint in range(step.joint_count):
+            joint_policy[joint] = row[joint // len(column)] * column[joint % len(column)]
     else:
         solve_correlated(stage_game, counts, int(objective), step.seat, TOLERANCE, joint_policy)
     for player in range(step.players):

@@ -8,9 +8,11 @@ from typing import Any
 
 from marl_core.compiling import helper
 from marl_core.games import Game
+from marl_core.learners.base import Need
 from marl_core.learners.cards import Line, Update, change
 from marl_core.learners.q_learning import ValueLearner, update_q
 from marl_core.learners.settings import Rate
+from marl_core.solvers.zero_sum import solve_minimax
 from marl_core.step import Floats, Step
 
 JOINT_RULE = (
@@ -48,6 +50,23 @@ def update_stage_game(
     return changed
 
 
+@helper
+def is_zero_sum(q: Floats, step: Step) -> bool:
+    """Then every equilibrium has the minimax value, which is far quicker to find."""
+    opposed = step.players == 2
+    for joint in range(step.joint_count):
+        opposed &= q[joint] == -q[step.joint_count + joint]
+    return bool(opposed)
+
+
+@helper
+def solve_own_minimax(q: Floats, policy: Floats, opponent: Floats, step: Step) -> float:
+    """`q` is the learner's own table. Writes both policies, and returns its value."""
+    stage_game = q.reshape(step.action_counts[0], step.action_counts[1])
+    own_rows = stage_game if step.seat == 0 else stage_game.T
+    return solve_minimax(own_rows, policy, opponent, sharp=False)
+
+
 class JointActionLearner(ValueLearner):
     jumps = True
 
@@ -68,7 +87,8 @@ class StageGameLearner(JointActionLearner):
         if game.episodic and not game.zero_sum:
             # Noise in the Q-values makes a solver hop between equilibria, so the rate falls.
             return defaults | {"alpha": Rate(1.0, max(float(f"{4 * game.situations:.1g}"), 5_000))}
-        return defaults
+        # Tables that start at 0 stay each other's negative in a zero-sum game.
+        return defaults | {"initial_q": 0.0} if Need.REWARDS in self.needs else defaults
 
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         return super().initial_tables(game, seat) | {"values": self.initial_q}

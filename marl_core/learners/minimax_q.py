@@ -8,11 +8,11 @@ from marl_core.learners.cards import Card, Theory
 from marl_core.learners.joint_action import (
     JOINT_RULE,
     StageGameLearner,
+    solve_own_minimax,
     stage_game_steps,
     update_stage_game,
 )
 from marl_core.learners.policies import take
-from marl_core.solvers.zero_sum import solve_minimax
 from marl_core.step import Floats, Step
 
 
@@ -38,9 +38,7 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
     policy, values, worst_opponent, q = tables(memory[step.state], step)
     next_values = tables(memory[step.next_state], step).values
     if update_stage_game(q, next_values, step.rewards[step.seat : step.seat + 1], alpha, step):
-        stage_game = q.reshape(step.action_counts[0], step.action_counts[1])
-        own_rows = stage_game if step.seat == 0 else stage_game.T
-        values[0] = solve_minimax(own_rows, policy, worst_opponent, sharp=False)
+        values[0] = solve_own_minimax(q, policy, worst_opponent, step)
 
 
 class MinimaxQ(StageGameLearner):

@@ -9,13 +9,15 @@ from marl_core.learners.cards import Card, Theory
 from marl_core.learners.joint_action import (
     JOINT_RULE,
     StageGameLearner,
+    is_zero_sum,
+    solve_own_minimax,
     stage_game_steps,
     update_stage_game,
 )
 from marl_core.learners.policies import take
 from marl_core.learners.settings import Setting
 from marl_core.solvers import bimatrix
-from marl_core.solvers.selection import SELECTIONS, select_equilibrium
+from marl_core.solvers.selection import OWN, SELECTIONS, WELFARE, select_equilibrium
 from marl_core.step import Floats, Step
 
 
@@ -38,8 +40,14 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
     alpha, selection = settings
     policy, values, q = tables(memory[step.state], step)
     next_values = tables(memory[step.next_state], step).values
-    if update_stage_game(q, next_values, step.rewards[: step.players], alpha, step):
-        stage_game = q.reshape(step.players, step.joint_count)
+    if not update_stage_game(q, next_values, step.rewards[: step.players], alpha, step):
+        return
+    stage_game = q.reshape(step.players, step.joint_count)
+    if selection in (WELFARE, OWN) and is_zero_sum(q, step):
+        opponent = step.scratch[: step.action_counts[1 - step.seat]]
+        values[step.seat] = solve_own_minimax(stage_game[step.seat], policy, opponent, step)
+        values[1 - step.seat] = -values[step.seat]
+    else:
         counts = step.action_counts[: step.players]
         select_equilibrium(stage_game, counts, int(selection), step.seat, policy, values)
 

@@ -35,25 +35,25 @@ def objection(game: Game) -> str | None:
 
 @helper
 def _write_incentives(payoffs: Floats, counts: Ints, slack: float, problem: Floats) -> None:
-    """One row for each advised action and alternative: expected gain <= 0."""
-    first_row = 0
+    """One column for each advised action and alternative: what following the advice gains."""
+    first = 0
     for player in range(len(counts)):
         count, stride = counts[player], stride_of(counts, player)
         for joint in range(payoffs.shape[1]):
             advised = action_in(joint, counts, player)
             for shift in range(1, count):
                 instead = joint + ((advised + shift) % count - advised) * stride
-                row = first_row + advised * (count - 1) + shift - 1
-                problem[row, joint] = payoffs[player, instead] - payoffs[player, joint]
-        first_row += count * (count - 1)
-    for row in range(first_row):
+                column = first + advised * (count - 1) + shift - 1
+                problem[joint, column] = payoffs[player, joint] - payoffs[player, instead]
+        first += count * (count - 1)
+    for column in range(first):
         largest = 1e-300
         for joint in range(payoffs.shape[1]):
-            largest = max(largest, abs(problem[row, joint]))
+            largest = max(largest, abs(problem[joint, column]))
         for joint in range(payoffs.shape[1]):
-            problem[row, joint] /= largest
+            problem[joint, column] /= largest
         # A little uneven slack breaks the ties on which the simplex method stalls.
-        problem[row, -1] = slack * (1.0 + row * 0.618 % 1.0)
+        problem[-1, column] = -slack * (1.0 + column * 0.618 % 1.0)
 
 
 @compiled
@@ -62,28 +62,29 @@ def raise_lowest_score(
 ) -> None:
     """Find the correlated equilibrium whose lowest expected `scores[k, joint]` is highest.
 
-    The variables are the joint policy and a floor under the scores. Scores are made
-    positive, so the best policy uses all of its probability without being told to.
+    This solves the dual program, with a row for each joint action, whose prices are the
+    joint policy. It starts from the best outcome and mends the incentives, in few pivots.
     """
     joints = payoffs.shape[1]
     incentives = 0
     for count in counts:
         incentives += count * (count - 1)
-    problem = np.zeros((incentives + len(scores) + 2, joints + 2))
+    problem = np.zeros((joints + 2, incentives + len(scores) + 1))
     _write_incentives(payoffs, counts, tolerance / 20, problem)
-    lowest, spread = scores.min(), max(scores.max() - scores.min(), 1e-300)
+    highest, spread = scores.max(), max(scores.max() - scores.min(), 1e-300)
     for joint in range(joints):
-        problem[incentives, joint] = 1.0
-        for k in range(len(scores)):
-            problem[incentives + 1 + k, joint] = -1.0 - (scores[k, joint] - lowest) / spread
-    problem[incentives, -1] = 1.0
-    problem[incentives + 1 :, joints] = 1.0
+        problem[joint, incentives] = 1.0  # so that the prices sum to 1
+        for k in range(1, len(scores)):  # weight that moves from the first score to another
+            problem[joint, incentives + k] = (scores[k, joint] - scores[0, joint]) / spread
+        problem[joint, -1] = 1.0 + (highest - scores[0, joint]) / spread
+    problem[joints, incentives + 1 :] = 1.0
+    problem[-1, incentives] = 1.0
 
-    answer, total = maximise(problem, tolerance), 0.0
+    prices, total = maximise(problem, tolerance)[problem.shape[1] - 1 :], 0.0
     for joint in range(joints):
-        total += answer[joint]
+        total += prices[joint]
     for joint in range(joints):
-        joint_policy[joint] = answer[joint] / total
+        joint_policy[joint] = prices[joint] / total
 
 
 @helper
