@@ -79,9 +79,8 @@ def sliders() -> None:
             else games.rock_paper_scissors()
         )
         experiment = presets.playground(game)
-        experiment = experiment.but(
-            learners=[kind(start=dict(own)["start"]) for own in experiment.learners]
-        )
+        seated = [kind(start=dict(own)["start"]) for own in experiment.learners]
+        experiment = presets.reseated(experiment, seated)
         cases.append(
             (
                 f"`/playground`, {kind.title}",

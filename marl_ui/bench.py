@@ -25,6 +25,8 @@ class Options(BaseModel):
 
 
 View = TypeVar("View", bound=Options)
+# A page defines its class again at each rerun, and building a validator takes 5 ms.
+_views: dict[str, Any] = {}
 
 
 @dataclass
@@ -47,7 +49,8 @@ class Bench(Generic[View]):
         usual: Callable[[Game], Experiment] | None = None,
         check: Callable[[Experiment], object] = lambda _: None,
     ) -> None:
-        self.page, self._view, self._usual, self._check = page, view, usual, check
+        self.page, self._usual, self._check = page, usual, check
+        self._view: type[View] = _views.setdefault(page, view)
         if page not in st.session_state:
             st.session_state[page] = _State(default() if default else None)
         self._state: _State = st.session_state[page]

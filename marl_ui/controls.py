@@ -14,7 +14,7 @@ from marl_core import Experiment, learners
 from marl_core.games.numbers import read_number
 from marl_core.learners import Rate
 from marl_core.limits import MAX_SEED
-from marl_ui import widgets
+from marl_ui import presets, widgets
 from marl_ui.bench import Bench
 from marl_ui.text import plain
 from marl_ui.widgets import control, ladder, menu, slide
@@ -140,7 +140,8 @@ def learner_menus(bench: Bench[Any]) -> None:
         kind, old = learners.REGISTRY[id], bench.experiment.learners[seat]
         keeps_start = kind.card.theory and old.card.theory
         start = {"start": dict(old)["start"]} if keeps_start else {}
-        bench.set(bench.experiment.with_learner(seat, kind(**start)))
+        seated = bench.experiment.with_learner(seat, kind(**start)).learners
+        bench.set(presets.reseated(bench.experiment, seated))
 
     for seat, learner in enumerate(bench.experiment.learners):
         menu(

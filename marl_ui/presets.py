@@ -1,5 +1,7 @@
 """How each page would play a game, before the user changes anything."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from marl_core import Experiment, games, learners, training
@@ -43,15 +45,31 @@ def check_showable(experiment: Experiment) -> None:
     check_memory(experiment)
 
 
+def usual_steps(game: Game, seated: Sequence[learners.Learner]) -> int:
+    """A policy that creeps needs long; one that jumps is only a blur in a long run."""
+    if game.episodic:
+        return training.usual_steps(game)
+    creeps = any(learner.card.theory and not learner.jumps for learner in seated)
+    return 500_000 if creeps or game.state_count > 1 else 50_000
+
+
+def reseated(experiment: Experiment, seated: Sequence[learners.Learner]) -> Experiment:
+    """The length follows the learners, unless the user has chosen it."""
+    game, steps = experiment.game, experiment.steps
+    is_usual = steps == usual_steps(game, experiment.learners)
+    return experiment.but(learners=seated, steps=usual_steps(game, seated) if is_usual else steps)
+
+
 def playground(game: Game | None = None) -> Experiment:
     game = game or games.rock_paper_scissors()
     check_small(game)
-    return Experiment(game, [WoLFPHC(start=far_start(game, seat)) for seat in range(game.players)])
+    seated = [WoLFPHC(start=far_start(game, seat)) for seat in range(game.players)]
+    return Experiment(game, seated, usual_steps(game, seated))
 
 
 def spirals(game: Game | None = None) -> Experiment:
     """A slower decay and a mild ratio make the spiral long enough to watch."""
-    experiment = playground(game)
+    experiment = playground(game).but(steps=1_000_000)
     if experiment.game not in [games.CLASSICS[id]() for id in SPIRAL_GAMES]:
         raise ValueError("this page shows pennies and rock-paper-scissors; try the playground")
     if experiment.game.players == 3:
@@ -75,7 +93,7 @@ def carried_over(experiment: Experiment, usual: Experiment) -> Experiment:
         if not old.objection(usual.game):
             start = {"start": dict(seated[seat])["start"]} if old.card.theory else {}
             seated[seat] = type(old)(**start)
-    return usual.but(learners=seated, seed=experiment.seed)
+    return reseated(usual.but(seed=experiment.seed), seated)
 
 
 def soccer(game: Game | None = None) -> Experiment:

@@ -1,6 +1,7 @@
 """The runs that pages ask for, as jobs. Each returns what is ready so far."""
 
 from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, NamedTuple
 
 from marl_core import Experiment, Run, Simulation, solvers, training
@@ -26,17 +27,21 @@ class Contest(NamedTuple):
 
 
 def _runs(experiments: tuple[Experiment, ...], watch: int | None) -> Work[Run]:
-    for done, experiment in enumerate(experiments):
-        samples = 2000 if experiment.game.situations <= 100 else 400
-        simulation = Simulation(experiment, samples, watch)
-        for share in simulation.advancing():
-            if not simulation.finished:
-                yield (done + share) / len(experiments)
-        yield simulation.run(policies=False)
+    """Two at a time, the second on another thread."""
+    samples = 2000 if experiments[0].game.situations <= 100 else 400
+    with ThreadPoolExecutor(1) as beside:
+        for done in range(0, len(experiments), 2):
+            pair = [Simulation(own, samples, watch) for own in experiments[done : done + 2]]
+            first, *second = (simulation.advancing() for simulation in pair)
+            while not all(simulation.finished for simulation in pair):
+                others = [beside.submit(next, pieces, 1.0) for pieces in second]
+                shares = next(first, 1.0) + sum(other.result() for other in others)
+                yield (done + shares) / len(experiments)
+            yield from (simulation.run(policies=False) for simulation in pair)
 
 
 def runs(*experiments: Experiment, slot: str = "main", watch: int | None = None) -> list[Run]:
-    patience = PATIENCE if slot.startswith("main") else PATIENCE / 3
+    patience = PATIENCE if slot == "main" else PATIENCE / 3
     return follow(
         f"runs:{slot}", (experiments, watch), _runs(experiments, watch), "Running", patience
     )

@@ -55,8 +55,7 @@ with frame.controls:
 
 with frame.picture:
     bench.report()
-    plain = work.runs(presets.without_wolf(experiment), slot="main:plain")
-    both = plain + work.runs(experiment) if plain else []
+    both = work.runs(presets.without_wolf(experiment), experiment)
     scene = runs.spirals(*both) if len(both) == 2 else None
     show(bench, scene, "spirals", lambda pick: bench.set(spaces.started_at(bench.experiment, pick)))
 

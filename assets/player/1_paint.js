@@ -1,6 +1,7 @@
 // Drawing primitives. The files of this folder are joined in the order of their names.
 
 const TURN = 2 * Math.PI;
+const HAIR = 0.75; // a line of at most one pixel is drawn many times as fast
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const mix = (from, to, share) => from + (to - from) * share;
 
@@ -45,6 +46,13 @@ const SHAPES = {
   diamond: { corners: 4, reach: 1.25 },
   star: { corners: 10, reach: 1.6, dent: 0.45 },
 };
+
+// A line that crosses its own range this often would be a blot, so it is drawn as a hair.
+function isBusy(values, stride, range) {
+  let travelled = 0;
+  for (let i = stride; i < values.length; i++) travelled += Math.abs(values[i] - values[i - stride]) || 0;
+  return travelled > 150 * range;
+}
 
 // A canvas with the theme's colours by name, and sizes in units of the text's height.
 class Pen {

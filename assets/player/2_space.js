@@ -22,6 +22,7 @@ class Space extends Panel {
     this.left = box.x + left * em + (width - this.side) / 2;
     this.bottom = this.top + above * em + this.side * tall + Math.min((height - this.side * tall) / 2, em);
     this.view = view;
+    for (const trail of spec.trails) trail.busy ??= isBusy(trail.points, trail.points.row(0).length, 1);
   }
 
   // The directions, in the cube, of the screen's right and up.
@@ -80,7 +81,7 @@ class Space extends Panel {
     }
     for (const trail of spec.trails) {
       const points = this.path(trail.points, 0, trail.points.rows - 1, to);
-      const style = trail.still ? { width: 1, alpha: 0.3, ...trail.still } : { width: 1, alpha: 0.18 };
+      const style = { width: HAIR, alpha: trail.still ? 0.3 : 0.22, ...trail.still };
       pen.line(points, { color: trail.color, ...style });
     }
   }
@@ -133,12 +134,12 @@ class Space extends Panel {
 
   grow(pen, from, until) {
     const to = this.projection();
-    for (const { points, color, losing, still } of this.spec.trails) {
+    for (const { points, color, losing, still, busy } of this.spec.trails) {
       if (still) continue;
       // One stroke for each stretch of winning or of losing.
       for (let start = from, end = from + 1; end <= until; end++) {
         if (end < until && (!losing || losing[end] === losing[end + 1])) continue;
-        const width = losing ? (losing[end] ? 3.2 : 1.1) : 1.6;
+        const width = busy ? HAIR : losing ? (losing[end] ? 3.2 : 1.1) : 1.6;
         pen.line(this.path(points, start, end, to), { color, width });
         start = end;
       }

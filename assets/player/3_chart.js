@@ -16,6 +16,7 @@ class Chart extends Panel {
     super(spec, box, pen, scene);
     const em = this.em;
     this.x = spec.x || scene.steps;
+    for (const line of spec.lines) line.busy ??= line.y && isBusy(line.y, 1, (spec.range[1] - spec.range[0]) / 4);
     this.span = spec.span || [this.x[0], this.x[this.x.length - 1]];
     this.key = spec.lines.filter((line) => line.label).map(({ label, color, dashed }) => ({ label, color, dashed }));
     // The key follows the title if it fits there, and goes under it if not.
@@ -69,7 +70,7 @@ class Chart extends Panel {
       if (line.low) {
         pen.fill([...this.points(line.low), ...this.points(line.high).reverse()], line.color, spec.stacked ? 0.75 : 0.2);
       }
-      if (line.y) pen.line(this.points(line.y), { ...line, ...(line.dashed ? { width: 1.5 } : { alpha: 0.2 }) });
+      if (line.y) pen.line(this.points(line.y), { ...line, ...(line.dashed ? { width: 1.5 } : { width: HAIR, alpha: 0.25 }) });
     }
     for (const { y, label } of spec.levels || []) {
       pen.line([[left, this.up(y)], [right, this.up(y)]], { dashed: true, alpha: 0.7 });
@@ -83,7 +84,7 @@ class Chart extends Panel {
     for (const line of this.spec.lines) {
       if (!line.y || line.dashed) continue;
       const points = this.points(line.y, first, last);
-      pen.line(points, { color: line.color, width: this.x.length > 50 ? 1.8 : 2.5 });
+      pen.line(points, { color: line.color, width: line.busy ? HAIR : this.x.length > 50 ? 1.8 : 2.5 });
       if (this.x.length <= 50) points.forEach((at) => pen.marker(...at, line.shape || "circle", line.color, this.em * 0.24));
     }
   }

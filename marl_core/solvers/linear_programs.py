@@ -16,7 +16,7 @@ from marl_core.step import Floats, Ints
 
 TOLERANCE = 1e-9
 SMALLEST_PIVOT = 1e-11
-LARGEST_EXACT_PROBLEM = 500  # entries; fractions grow too long beyond
+QUICK_EXACT_PROBLEM, LARGEST_EXACT_PROBLEM = 500, 10_000  # entries; fractions grow long
 
 
 @helper
@@ -103,11 +103,15 @@ def _is_optimal(problem: Floats, answer: Floats, tolerance: float) -> bool:
 
 
 def solve_again(problem: Floats, answer: Floats) -> None:
-    if problem.size <= LARGEST_EXACT_PROBLEM:
-        exact = np.vectorize(Fraction, otypes=[object])(problem)
-        _simplex(exact, np.empty(len(answer), np.int64), answer, 0, 10**9)
+    if problem.size > QUICK_EXACT_PROBLEM and _solve_by_highs(problem, answer):
         return
+    if problem.size > LARGEST_EXACT_PROBLEM:
+        raise ValueError("these payoffs span too many magnitudes to solve")
+    exact = np.vectorize(Fraction, otypes=[object])(problem)
+    _simplex(exact, np.empty(len(answer), np.int64), answer, 0, 10**9)
 
+
+def _solve_by_highs(problem: Floats, answer: Floats) -> bool:
     from scipy.optimize import linprog  # slow to import, and seldom needed
 
     strict = {"primal_feasibility_tolerance": TOLERANCE, "dual_feasibility_tolerance": TOLERANCE}
@@ -116,8 +120,8 @@ def solve_again(problem: Floats, answer: Floats) -> None:
         result = linprog(*program, method=method, options=strict | {"presolve": False})
         if result.success:
             answer[:] = np.concatenate([result.x, -result.ineqlin.marginals]).clip(0)
-            return
-    raise ValueError(f"these payoffs span too many magnitudes to solve: {result.message}")
+            return True
+    return False
 
 
 @compiled
