@@ -25,7 +25,7 @@ class Student:
     def __init__(self, socket: Any, page: str, query: str) -> None:
         self.socket, self.page, self.query = socket, page, query
         self.sliders: dict[str, Any] = {}
-        self.fragment, self.errors, self.queued = "", 0, False
+        self.fragment, self.announced, self.errors, self.queued = "", "", 0, False
 
     async def rerun(self, slider: Any = None, fragment: str = "") -> float:
         """Seconds until the server has sent the whole answer."""
@@ -56,10 +56,12 @@ class Student:
         self.queued |= "queue" in element.progress.text
         if answer.HasField("page_info_changed"):
             self.query = answer.page_info_changed.query_string
-        if answer.HasField("new_session") and not answer.new_session.fragment_ids_this_run:
-            self.fragment = ""
         if answer.HasField("auto_rerun"):
-            self.fragment = answer.auto_rerun.fragment_id
+            self.announced = answer.auto_rerun.fragment_id
+        if answer.HasField("script_finished"):
+            if answer.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                self.fragment = self.announced  # the progress bar to poll, if the page has one
+            self.announced = ""
 
     async def poll(self, until: float) -> None:
         while self.fragment and time.monotonic() < until:

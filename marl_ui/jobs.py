@@ -43,17 +43,23 @@ _job_threads = ThreadPoolExecutor(SLOTS, "job", _give_way)
 _task_threads = ThreadPoolExecutor(CORES, "task", _give_way)
 
 
-def is_cached(key: Hashable) -> bool:
+def recall(key: Hashable) -> list[Any] | None:
     with _lock:
-        return key in _results
+        return _results.get(key)
+
+
+def remember(key: Hashable, items: list[Item]) -> list[Item]:
+    if size_of(items) < CACHE_BYTES / 4:
+        with _lock:
+            _results[key] = items
+    return items
 
 
 class Job(Generic[Item]):
     """The same key must mean the same results, because finished ones are shared."""
 
     def __init__(self, key: Hashable, work: Work[Item]) -> None:
-        with _lock:
-            known = _results.get(key)
+        known = recall(key)
         self.key, self._work = key, work
         self.items: list[Item] = [] if known is None else known
         self.share, self.error = 0.0, ""
@@ -105,9 +111,7 @@ class Job(Generic[Item]):
                 else:
                     self.items.append(result)
         except StopIteration:
-            if size_of(self.items) < CACHE_BYTES / 4:
-                with _lock:
-                    _results[self.key] = self.items
+            remember(self.key, self.items)
             self.state = "finished"
         except ValueError as error:
             self.error, self.state = str(error), "failed"

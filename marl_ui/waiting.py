@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from marl_ui.jobs import Item, Job, Work, is_cached
+from marl_ui.jobs import Item, Job, Work, recall
 from marl_ui.text import problem
 
 REFRESH_SECONDS = 1.0
@@ -45,7 +45,7 @@ def follow(
     with st.container():
         job = jobs.get(slot)
         if job is None or job.key != key:
-            asks = ask and not is_cached(key) and not (job and job.key is None)
+            asks = ask and not recall(key) and not (job and job.key is None)
             if job:
                 jobs.pop(slot).stop()
             button = st.empty()

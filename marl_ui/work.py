@@ -10,7 +10,7 @@ from marl_core.simulation import table_entries
 from marl_core.studies import Study
 from marl_core.studies.runner import joined
 from marl_core.studies.soccer import opponent_for
-from marl_ui.jobs import Work, study_work
+from marl_ui.jobs import Work, recall, remember, study_work
 from marl_ui.waiting import follow
 
 if TYPE_CHECKING:
@@ -27,17 +27,19 @@ class Contest(NamedTuple):
 
 
 def _runs(experiments: tuple[Experiment, ...], watch: int | None) -> Work[Run]:
-    """Two at a time, the second on another thread."""
+    """Two at a time, the second on another thread. Each is also cached by itself."""
     samples = 2000 if experiments[0].game.situations <= 100 else 400
     with ThreadPoolExecutor(1) as beside:
         for done in range(0, len(experiments), 2):
-            pair = [Simulation(own, samples, watch) for own in experiments[done : done + 2]]
-            first, *second = (simulation.advancing() for simulation in pair)
-            while not all(simulation.finished for simulation in pair):
-                others = [beside.submit(next, pieces, 1.0) for pieces in second]
-                shares = next(first, 1.0) + sum(other.result() for other in others)
+            pair = {own: recall((own, watch)) for own in experiments[done : done + 2]}
+            fresh = {own: Simulation(own, samples, watch) for own in pair if not pair[own]}
+            clocks = [simulation.advancing() for simulation in fresh.values()]
+            while not all(simulation.finished for simulation in fresh.values()):
+                others = [beside.submit(next, clock, 1.0) for clock in clocks[1:]]
+                shares = next(clocks[0], 1.0) + sum(other.result() for other in others)
                 yield (done + shares) / len(experiments)
-            yield from (simulation.run(policies=False) for simulation in pair)
+            for own in experiments[done : done + 2]:
+                yield from pair[own] or remember((own, watch), [fresh[own].run(policies=False)])
 
 
 def runs(*experiments: Experiment, slot: str = "main", watch: int | None = None) -> list[Run]:

@@ -76,8 +76,12 @@ def fairness_optimum(game: Game) -> Floats:
         return players * weights.sum() - np.log(means).sum(), players - gains @ (1 / means)
 
     start = np.full(len(gains), 1 / len(gains))
-    precise = {"ftol": 1e-15, "gtol": 1e-10}
-    weights = minimize(loss, start, jac=True, bounds=[(1e-12, 1)] * len(gains), options=precise).x
+    bounds, precise = (
+        [(1e-12, 1)] * len(gains),
+        {"ftol": 0, "xtol": 0, "gtol": 1e-10, "maxfun": 5000},
+    )
+    # TNC calls no BLAS, whose threads would spin on the cores that a study needs.
+    weights = minimize(loss, start, method="TNC", jac=True, bounds=bounds, options=precise).x
     joint_policy = np.zeros(len(outcomes))
     joint_policy[candidates] = np.where(weights > 1e-9, weights, 0)
     shares: Floats = joint_policy.reshape(game.action_counts) / joint_policy.sum()

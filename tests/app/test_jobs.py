@@ -39,7 +39,7 @@ def test_jobs_queue_in_order_and_light_work_passes_them():
         assert gates[-1].job.place == 1
         gates[0].job.stop()
         assert gates[0].ended.wait(60) and gates[-1].begun.wait(60)
-        assert not gates[-2].begun.is_set() and not jobs.is_cached(gates[0].job.key)
+        assert not gates[-2].begun.is_set() and not jobs.recall(gates[0].job.key)
     finally:
         for gate in gates:
             gate.job.stop()
@@ -57,7 +57,7 @@ def test_the_cache_is_bounded_by_bytes():
     keys, size = [object() for _ in range(6)], jobs.CACHE_BYTES // 5
     for key in keys:
         Job(key, (np.zeros(size, np.uint8) for _ in range(1))).start(patience=60)
-    assert [jobs.is_cached(key) for key in keys] == [False] * 2 + [True] * 4
+    assert [bool(jobs.recall(key)) for key in keys] == [False] * 2 + [True] * 4
 
 
 def test_a_failure_becomes_a_message():

@@ -154,6 +154,16 @@ def test_what_is_good_for_the_group():
     )
 
 
+@given(st.one_of(awkward_games(most=8), awkward_games(players=3, most=4)))
+def test_no_outcome_would_raise_the_fairest_product(game):
+    """The log of the product is concave, so a slope of 0 in every direction proves the optimum."""
+    gains = game.payoffs.reshape(game.players, -1)
+    gains = gains - np.minimum(gains.min(axis=1, keepdims=True), 0)
+    gains = gains[gains.max(axis=1) > 0]
+    means = gains @ solvers.fairness_optimum(game).ravel()
+    assert ((1 / means) @ gains).max() <= len(gains) + 1e-3
+
+
 def test_the_78_ordinal_games():
     ordinal = games.ordinal_2x2()
     assert len(ordinal) == 78 and sum(map(games.has_conflict, ordinal)) == 57
