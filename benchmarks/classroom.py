@@ -25,13 +25,15 @@ class Student:
     def __init__(self, socket: Any, page: str, query: str) -> None:
         self.socket, self.page, self.query = socket, page, query
         self.sliders: dict[str, Any] = {}
-        self.fragment, self.announced, self.errors, self.queued = "", "", 0, False
+        self.page_hash = self.fragment = self.announced = ""
+        self.errors, self.queued = 0, False
 
     async def rerun(self, slider: Any = None, fragment: str = "") -> float:
         """Seconds until the server has sent the whole answer."""
         message = BackMsg()
         state = message.rerun_script
         state.page_name, state.query_string, state.fragment_id = self.page, self.query, fragment
+        state.page_script_hash = self.page_hash
         if slider:
             moved = state.widget_states.widgets.add(id=slider.id)
             others = [own for i, own in enumerate(slider.options) if i not in slider.default]
@@ -52,10 +54,14 @@ class Student:
         kind = element.WhichOneof("type")
         if kind == "slider":
             self.sliders[element.slider.label] = element.slider
-        self.errors += kind in ("exception", "alert")
+        if kind in ("exception", "alert"):
+            self.errors += 1
+            print(f"/{self.page}: {element.alert.body or element.exception.message}")
         self.queued |= "queue" in element.progress.text
         if answer.HasField("page_info_changed"):
             self.query = answer.page_info_changed.query_string
+        if answer.HasField("navigation"):
+            self.page_hash = answer.navigation.page_script_hash
         if answer.HasField("auto_rerun"):
             self.announced = answer.auto_rerun.fragment_id
         if answer.HasField("script_finished"):

@@ -44,7 +44,7 @@ def serving(command: tuple[str, ...] = LAB, *more: str, **options: Any) -> Itera
                 time.sleep(0.02)
             yield Server(f"http://localhost:{port}", process)
         finally:
-            process.kill()
+            process.terminate()
 
 
 @contextlib.contextmanager

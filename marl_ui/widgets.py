@@ -28,6 +28,8 @@ def control(
     the widget would then report its old value as the user's choice.
     """
     name = f"{bench.page}:{more.pop('key', label)}"
+    if widget in (st.selectbox, st.segmented_control):  # the browser reports a choice by its label
+        name += f":{hash(tuple(map(more['format_func'], more['options'])))}"
     editions = st.session_state.setdefault("editions", Counter())
     if st.session_state.get(f"{name}:{editions[name]}", value) != value:
         editions[name] += 1

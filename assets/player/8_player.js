@@ -184,7 +184,9 @@ class Player {
     this.draw();
   }
 
-  actionFor({ key, shiftKey, target }) {
+  actionFor(event) {
+    const { key, shiftKey } = event;
+    const [target] = event.composedPath(); // `event.target` hides what is inside a shadow root
     if (target === this.stage && (key in ARROWS || key === "Enter")) {
       if (key === "Enter") return () => this.click(this.cursor);
       const [across, down] = ARROWS[key].map((part) => part * 16);
