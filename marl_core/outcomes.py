@@ -19,6 +19,14 @@ def equilibria(game: Game) -> list[tuple[Floats, ...]]:
     return solvers.nash_equilibria(stage_game(game))
 
 
+def has_gap(game: Game) -> bool:
+    """A gap is measured to single points, so not where equilibria form segments."""
+    if game.state_count > 1:
+        return False
+    sets = solvers.equilibrium_sets(equilibria(game)) if game.players == 2 else []
+    return all(len(rows) == len(columns) == 1 for rows, columns in sets)
+
+
 def ending(run: Run, share: float = JUDGED_SHARE) -> slice:
     """The samples of the last part of a run."""
     return slice(
@@ -74,8 +82,9 @@ class Outcome(NamedTuple):
 def outcomes_of(game: Game) -> dict[str, Outcome]:
     """What can be measured in this game, by the ids that lessons and sweeps use."""
     found = {}
-    if game.state_count == 1:
+    if has_gap(game):
         found["gap"] = Outcome("Gap to equilibrium", gap)
+    if game.state_count == 1:
         found["exploitability"] = Outcome(
             "Exploitability", lambda run: exploitability(game, run.policies)[ending(run)].mean()
         )

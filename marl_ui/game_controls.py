@@ -10,7 +10,6 @@ import streamlit as st
 from marl_core import games
 from marl_core.games import Game, LastActionGame, MatrixGame, cells, stage_game
 from marl_core.games.numbers import write_number
-from marl_core.games.tables import payoffs_in
 from marl_ui import presets
 from marl_ui.bench import Bench
 from marl_ui.widgets import control, menu, slide
@@ -81,7 +80,7 @@ def payoff_editor(bench: Bench[Any], use: Use, third: tuple[int, ...] = ()) -> N
         game = current()
         payoffs = game.payoffs.copy()
         try:
-            np.moveaxis(payoffs, 0, -1)[(row, column, *third)] = payoffs_in(
+            np.moveaxis(payoffs, 0, -1)[(row, column, *third)] = cells.payoffs_in(
                 cells.cell(0, 0, text), game.players
             )
         except ValueError as error:

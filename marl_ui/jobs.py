@@ -12,7 +12,7 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 import cachetools
 
-from marl_core.studies.runner import CORES, Study
+from marl_core.studies.runner import CORES, Study, joined
 
 Item = TypeVar("Item")
 # Work yields its results as it has them, and between them the share that is done.
@@ -121,8 +121,12 @@ class Job(Generic[Item]):
 
 
 def study_work(study: Study) -> Work[Any]:
-    """A table for each task. Few are handed out at once, so that studies take turns."""
+    """Tables of the rows finished lately. Few tasks are out at once, so studies take turns."""
+    lately, due = [], 0.0
     with closing(study.parts(_task_threads, in_flight=CORES + 1)) as parts:
         for done, part in enumerate(parts, 1):
-            yield part
+            lately.append(part)
+            if time.monotonic() > due or done == study.count:
+                yield joined(lately)
+                lately, due = [], time.monotonic() + 0.3
             yield done / study.count

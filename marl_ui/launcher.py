@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import socket
 from pathlib import Path
 
 from marl_ui.paths import APP_ROOT
@@ -25,6 +26,8 @@ def main() -> None:
         os.environ["MARL_LAB_LESSONS"] = str(chosen.lessons.resolve())
 
     flags = [f"--server.address={chosen.host}", f"--server.baseUrlPath={chosen.path}"]
+    if chosen.host in ("0.0.0.0", "::"):  # or Streamlit asks the internet for its own address
+        flags.append(f"--browser.serverAddress={socket.gethostname()}")
     flags += [f"--server.port={chosen.port}"] if chosen.port else []
     flags += ["--server.headless=true"] if chosen.no_browser else []
 

@@ -68,14 +68,15 @@ def playground(game: Game | None = None) -> Experiment:
 
 
 def spirals(game: Game | None = None) -> Experiment:
-    """A slower decay and a mild ratio make the spiral long enough to watch."""
+    """A small step that decays slowly makes the spiral long enough to watch."""
     experiment = playground(game).but(steps=1_000_000)
     if experiment.game not in [games.CLASSICS[id]() for id in SPIRAL_GAMES]:
         raise ValueError("this page shows pennies and rock-paper-scissors; try the playground")
     if experiment.game.players == 3:
         return experiment
-    slow = Rate(5e-5, half_life=200_000)
-    return experiment.with_setting("all.delta", slow).with_setting("all.ratio", 1.5)
+    delta, ratio = (3e-5, 2) if experiment.game.action_counts[0] == 3 else (2e-5, 1.5)
+    slow = Rate(delta, half_life=200_000)
+    return experiment.with_setting("all.delta", slow).with_setting("all.ratio", ratio)
 
 
 def as_phc(learner: learners.Learner) -> PHC:

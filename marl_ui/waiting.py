@@ -9,8 +9,6 @@ import streamlit as st
 from marl_ui.jobs import Item, Job, Work, recall
 from marl_ui.text import problem
 
-REFRESH_SECONDS = 1.0
-
 
 def _stop_all(jobs: dict[str, Job[Any]]) -> None:
     for slot, job in list(jobs.items()):
@@ -68,7 +66,8 @@ def follow(
 
 @st.fragment(run_every=0.4)
 def _progress(job: Job[Any], label: str, shown: int, shown_at: float) -> None:
-    due = shown == 0 or time.monotonic() - shown_at > REFRESH_SECONDS
+    # The more results there are, the dearer a redraw, and the less one more changes.
+    due = shown == 0 or time.monotonic() - shown_at > max(1, shown / 20)
     if not job.active or (due and len(job.items) > shown):
         st.rerun()
     waits = job.place

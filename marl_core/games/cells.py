@@ -1,4 +1,4 @@
-"""Cutting pasted or saved text into rows of cells."""
+"""Cutting pasted or saved text into rows of cells, and reading the payoffs in one."""
 
 import csv
 import re
@@ -9,6 +9,7 @@ from marl_core.games.numbers import read_number
 _BRACKETED = re.compile(r"\([^()\n]*\)")
 _SPACED_CELL = re.compile(r"\([^()]*\)|[^\s,]+(?:, ?[^\s,]+)*")
 _RULER = re.compile(r"[-|:+= ]*|sep=.")  # Markdown's line under the header; Excel's hint
+_TWO_READINGS = re.compile(r"-0,\d+|[-+]?[\d.]+(,0\d+)+(\.\d+)?")  # -0,5 or 1,000
 
 
 class Cell(NamedTuple):
@@ -23,6 +24,9 @@ class Cell(NamedTuple):
 
     def complaint(self, reason: str) -> ValueError:
         return ValueError(f"line {self.line}, cell {self.column}: {reason}")
+
+
+Row = list[Cell]
 
 
 def cell(line: int, column: int, text: str) -> Cell:
@@ -53,8 +57,8 @@ def separator_of(lines: list[str]) -> str:
     return next(mark for mark, count in fits.items() if 2 * count >= max(fits.values()))
 
 
-def rows_of(text: str) -> tuple[list[list[Cell]], str]:
-    """The rows that are not empty, without empty margins, and their separator."""
+def rows_of(text: str) -> tuple[list[Row], str]:
+    """The rows that are not empty, without empty columns, and their separator."""
     lines = ["" if _RULER.fullmatch(line) else line for line in text.splitlines()]
     try:
         separator = separator_of(lines)
@@ -67,7 +71,36 @@ def rows_of(text: str) -> tuple[list[list[Cell]], str]:
             row.pop()
         if row:
             rows.append([cell(line, column, text) for column, text in enumerate(row, 1)])
-    # A title may stand further left than the table.
-    starts = [next(c.column for c in row if c.text) for row in rows if any(c.numbers for c in row)]
-    margin = min(starts, default=1) - 1
-    return [row[margin:] if not row[0].text else row for row in rows if row[margin:]], separator
+    # A title may stand in a column that the table leaves empty.
+    used = {c.column for row in rows if any(c.numbers for c in row) for c in row if c.text}
+    rows = [[c for c in row if c.text or c.column in used] for row in rows]
+    return rows, separator
+
+
+def payoffs_in(cell: Cell, count: int) -> tuple[float, ...]:
+    if _TWO_READINGS.fullmatch(cell.text):
+        raise ambiguous(cell)
+    if len(cell.numbers) != count:
+        wanted = "a number" if count == 1 else f"{count} payoffs"
+        found = repr(cell.text[:30]) if cell.text else "nothing"
+        raise cell.complaint(f"expected {wanted}, but found {found}")
+    if count == 1 and cell.text.startswith("("):
+        raise cell.complaint(
+            f"{cell.text[:30]!r} may mean a loss: write it with a sign, unbracketed"
+        )
+    return cell.numbers
+
+
+def ambiguous(cell: Cell) -> ValueError:
+    return cell.complaint(
+        f"{cell.text[:30]!r} could be one number or two. Write a pair of payoffs in brackets, "
+        "as (1, 5), and one number with a point and no commas, as 1.5"
+    )
+
+
+def check_width(row: Row, width: int) -> None:
+    if len(row) > width:
+        raise row[width].complaint(f"this cell is one too many; other rows have {width}")
+    if len(row) < width:
+        missing = row[-1]._replace(column=row[-1].column + 1)
+        raise missing.complaint(f"a payoff is missing; other rows have {width} cells")

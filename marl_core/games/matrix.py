@@ -71,7 +71,7 @@ class MatrixGame(Game):
         if tuple(map(len, actions)) != counts:
             raise ValueError(f"actions must hold {counts} names, one list for each player")
 
-        self.name = str(name)[:MAX_NAME]
+        self.name = str(name or "Your game")[:MAX_NAME]
         self.action_names = tuple(
             tuple(distinct_names(str(name)[:MAX_NAME] for name in names)) for names in actions
         )

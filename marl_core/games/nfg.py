@@ -100,7 +100,7 @@ def read_nfg(text: str) -> MatrixGame:
         rows = [[tokens.payoff() for _ in range(players)] for _ in range(profiles)]
     if tokens.next:
         raise tokens.complaint("the end of the file")
-    return MatrixGame(np.reshape(rows, (*counts[::-1], players)).T, names, title or "Your game")
+    return MatrixGame(np.reshape(rows, (*counts[::-1], players)).T, names, title)
 
 
 def to_nfg(game: MatrixGame) -> str:

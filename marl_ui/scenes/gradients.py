@@ -98,11 +98,12 @@ def gradients(plain: Sequence[Run], wolf: Sequence[Run], finite: Sequence[Run]) 
         {"label": "equilibrium payoff", "color": "ink", "dashed": True, "width": 1}
     ] * has_one
     scale = game.reward_spread(0)
+    swings = [max(outcomes.swing(runs[-1], seat) for seat in (0, 1)) for runs in (plain, wolf)]
+    x, y = spaces.point(wolf[-1].policies)[-1]
     words = (
-        f"Late in the run IGA is up to {outcomes.gap(plain[-1]):.2f} from an equilibrium, "
-        "with mean "
-        f"payoffs of {listed(rounded(own[-1], scale) for own in means[0])}; WoLF-IGA is up to "
-        f"{outcomes.gap(wolf[-1]):.2f} from one. Click to add a start."
+        f"Late in the run IGA's policies move by {swings[0]:.2f}, with mean payoffs of "
+        f"{listed(rounded(own[-1], scale) for own in means[0])}. WoLF-IGA's move by "
+        f"{swings[1]:.2f}, and end at ({x:.2f}, {y:.2f}). Click to add a start."
     )
     subject = [spaces.subject_of(run.experiment) for run in wolf], game.to_dict()
     return scene(row(*halves), words, wolf[0].steps, legend, subject, reserve=222)

@@ -42,6 +42,9 @@ def summary(run: Run) -> str:
     )
     if game.state_count > 1:
         return f"{words} in this state."
+    if not outcomes.has_gap(game):
+        gain = rounded(outcomes.measure(run, "exploitability"), game.reward_spread(0))
+        return f"{words}, and best responses would gain {gain}."
     gap = outcomes.gap(run)
     if gap < 0.1:
         return f"{words}, within {max(gap, 0.01):.2f} of a Nash equilibrium."

@@ -25,12 +25,12 @@ LITTMAN_NOTES = """
 **M** is minimax-Q and **Q** is Q-learning, trained against a **R**andom player or against itself.
 
 **Where we differ from the paper.** Its hand-built player was never published, so that row has
-another opponent. Its figures come from single runs, and MR varies most from seed to seed: a random
-teacher rarely shows it the dangerous positions. We compute what its test gives on average, and add
-the exact best response, which no trained challenger can outdo in discounted return.
+another opponent. Our MM resists its challenger better than the published one. One badly learned
+position can decide such a result, so single runs vary widely: we show medians over seeds. We
+compute what the paper's test gives on average, and add the exact best response.
 """
 SEMINAR_NOTES = """
-Each learner trains for 1 M steps (**2x**: 2 M), is tested six times over 250 k more, and keeps its
+Each learner trains for 1M steps (**2x**: 2M), is tested six times over 250k more, and keeps its
 worst result. PHC(L) always takes WoLF's large step, PHC(W) its small one.
 
 **Where we differ from the paper.** Its order was WoLF 2x, WoLF, then both PHCs. We do not have its

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from benchmarks.servers import chromium, serving
 
-expect.set_options(timeout=int(__import__("os").environ.get("TO",120_000)))
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +25,7 @@ def visit(browser, lab):
 
     def opened(path="", base=lab, **options):
         page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | options)
-        page.set_default_timeout(int(__import__("os").environ.get("TO",120_000)))
+        page.set_default_timeout(120_000)
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("request", lambda request: is_local(request.url) or faults.append(request.url))
         page.goto(f"{base}/{path}")

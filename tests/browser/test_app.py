@@ -68,13 +68,13 @@ def test_a_slider_redraws_the_same_player_and_a_reload_keeps_it(visit):
     page = visit()
     player = page.locator(PLAYER).element_handle()
     slider(page, "WoLF ratio").press("ArrowRight")
-    expect(page).to_have_url(re.compile("p2.ratio=2&"))
+    expect(page).to_have_url(re.compile("p2.ratio=2.5&"))
     expect(page.locator(PLAYER)).not_to_have_attribute("data-loads", "1")
     assert player.evaluate("(root) => root.isConnected")
     sentence = page.get_by_text("In the last 40%").text_content()
     page.reload()
     expect(page.get_by_text("In the last 40%")).to_have_text(sentence)
-    expect(visit()).to_have_url(re.compile("p2.ratio=1.5&"))  # nobody else's page has changed
+    expect(visit()).to_have_url(re.compile("p2.ratio=2&"))  # nobody else's page has changed
 
 
 @pytest.mark.parametrize("keyboard", [False, True])

@@ -7,6 +7,7 @@ from pytest import approx
 
 from marl_core import games, orbits, outcomes, simulate, solvers, studies
 from marl_core import learners as L
+from marl_ui import presets
 
 PENNIES, RPS = games.matching_pennies(), games.rock_paper_scissors()
 
@@ -26,6 +27,16 @@ def gaps(game, kinds, **settings):
 def test_wolf_converges_where_phc_orbits(game):
     assert max(gaps(game, [L.WoLFPHC] * 2)) < 0.1
     assert np.median(gaps(game, [L.PHC] * 2)) > 0.25
+
+
+@pytest.mark.parametrize("id", presets.SPIRAL_GAMES)
+def test_the_front_page_shows_a_spiral_beside_an_orbit_with_any_seed(id):
+    wolf = presets.spirals(games.CLASSICS[id]())
+    spirals, orbits = (
+        [outcomes.gap(run) for run in runs(wolf.game, own.learners)]
+        for own in (wolf, presets.without_wolf(wolf))
+    )
+    assert max(spirals) < 0.15 and min(orbits) > 0.3
 
 
 def test_one_wolf_is_enough_but_slower():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from marl_core import Experiment, Simulation, games, simulate
+from marl_core import Experiment, Simulation, games, outcomes, simulate
 from marl_core import learners as L
 
 PENNIES = games.matching_pennies()
@@ -61,6 +61,13 @@ def test_thinning_invents_no_motion():
     run = simulate(games.rock_paper_scissors(), [L.Cycle(), L.Fixed()], 100_000, samples=100)
     assert np.ptp(run.policies[0]) == 1
     assert np.allclose(run.trails[0][1:], 1 / 3, atol=0.001)
+
+
+def test_no_gap_is_reported_where_equilibria_form_a_segment():
+    segment = games.MatrixGame([[[-3, 3], [-3, 5]], [[2, 7], [4, 2]]])
+    run = simulate(segment, [L.Fixed((0.15, 0.85)), L.Fixed((1, 0))], 100)
+    assert outcomes.measure(run, "exploitability") == pytest.approx(0)
+    assert "gap" not in outcomes.outcomes_of(segment)
 
 
 def test_the_frame_is_tidy():
