@@ -70,7 +70,11 @@ def _slider_to_picture(browser: Browser, url: str, label: str) -> float:
 
 
 def sliders() -> None:
-    cases = [("`/`, 1 M steps", "", "Policy step"), ("`/gradient`", "gradient", "ℓmax")]
+    cases = [
+        ("`/`, δ: two runs of 1 M steps", "", "Policy step"),
+        ("`/`, ratio: one run", "", "WoLF ratio"),
+    ]
+    cases += [("`/gradient`", "gradient", "ℓmax")]
     for id in tested_learners():
         kind = learners.REGISTRY[id]
         game = (
@@ -96,12 +100,16 @@ def sliders() -> None:
             "Policy step",
         )
     )
-    with chromium() as browser, serving(EMPTY) as empty, serving() as lab:
-        floor = _slider_to_picture(browser, empty.url, "Height")
-        table(["Slider to picture", "Seconds", f"Times an empty page ({floor:.2f} s)"])
+    with chromium() as browser, serving() as lab:
+        floors = {}
+        for name, collects in [("Streamlit's default settings", True), ("our settings", False)]:
+            with serving(EMPTY, f"--runner.postScriptGC={collects}") as empty:
+                floors[name] = _slider_to_picture(browser, empty.url, "Height")
+        against = [f"Times an empty page with {name} ({own:.2f} s)" for name, own in floors.items()]
+        table(["Slider to picture", "Seconds", *against])
         for name, path, label in cases:
             taken = _slider_to_picture(browser, f"{lab.url}/{path}", label)
-            row(name, f"{taken:.2f}", f"{taken / floor:.1f}")
+            row(name, f"{taken:.2f}", *(f"{taken / floor:.1f}" for floor in floors.values()))
 
 
 def pages() -> None:

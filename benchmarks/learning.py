@@ -13,6 +13,7 @@ from marl_core import Experiment, games, learners, simulate, solvers, studies, t
 from marl_core.games import Game
 from marl_core.learners import Learner
 from marl_core.studies.properties import tested_learners
+from marl_ui import presets
 
 MILLION = 1_000_000
 
@@ -124,14 +125,11 @@ def grids() -> None:
             for k in kinds
             if not k.objection(game)
         }
-        taken, slowest = max(
-            (seconds(lambda e=own: list(training.train(e)), 1), name) for name, own in runs.items()
-        )
-        row(
-            f"{game.name}, slowest default run ({slowest})",
-            f"{taken:.2f} s",
-            f"{taken / budget:.2f} of 30 M steps in pennies",
-        )
+        times = {name: seconds(lambda e=own: list(training.train(e))) for name, own in runs.items()}
+        usual, slowest = presets.gridworld(game).learners[0].title, max(times, key=times.get)
+        for kind, name in [("default", usual), ("slowest", slowest)]:
+            share = f"{times[name] / budget:.2f} of 30 M steps in pennies"
+            row(f"{game.name}, {kind} learner ({name})", f"{times[name]:.2f} s", share)
     peak = peak_megabytes("simulate(games.multi_pacman(10), [learners.JAL()] * 2, 10_000_000)")
     row("JAL in 10x10 Multi-Pacman, whole process", f"{peak:.0f} MB", "")
 

@@ -53,10 +53,10 @@ def update_stage_game(
 @helper
 def is_zero_sum(q: Floats, step: Step) -> bool:
     """Then every equilibrium has the minimax value, which is far quicker to find."""
-    opposed = step.players == 2
     for joint in range(step.joint_count):
-        opposed &= q[joint] == -q[step.joint_count + joint]
-    return bool(opposed)
+        if q[joint] != -q[step.joint_count + joint]:
+            return False
+    return bool(step.players == 2)
 
 
 @helper
