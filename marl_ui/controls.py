@@ -51,7 +51,7 @@ def tunable(experiment: Experiment) -> dict[str, str]:
     }
 
 
-def setting(bench: Bench[Any], path: str, label: str = "") -> None:
+def setting(bench: Bench[Any], path: str, owner: str = "") -> None:
     """The control for a path such as "p1.alpha", "all.ratio" or "steps"."""
     if path == "steps":
         steps(bench)
@@ -59,7 +59,7 @@ def setting(bench: Bench[Any], path: str, label: str = "") -> None:
     experiment = bench.experiment
     seats, name = experiment.setting(path)
     about = experiment.learners[seats[0]].settings()[name]
-    value, label = getattr(experiment.learners[seats[0]], name), label or about.label
+    value, label = getattr(experiment.learners[seats[0]], name), about.label + owner
     more: dict[str, Any] = {"key": path, "help": about.help}
 
     def change(new: Any) -> None:
@@ -175,7 +175,7 @@ def learner_settings(bench: Bench[Any]) -> None:
     def policies(wanted: list[str]) -> None:
         for path in players if whose == "all" else [whose]:
             for name in wanted:
-                setting(bench, f"{path}.{name}", f"{players[path]} · {settings[name].name}")
+                setting(bench, f"{path}.{name}", f" of {players[path]}")
 
     policies([name for name in settings if settings[name].kind == "policy" and name not in rare])
     with st.expander("Start, decay and seed", key=f"{bench.page}:more", on_change="rerun") as more:

@@ -80,6 +80,7 @@ def insides(run: Run, seat: int) -> Scene:
     shares = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).round(3)
     panels = [*_tables(run, seat), joint_map("Share of play so far", game, shares)]
     words = f"{game.player_names[seat]} is {learners[seat].title}. {learners[seat].summary}"
+    words += " Its tables are shown for one of the states." * (game.state_count > 1)
 
     valuing = [own for own in range(game.players) if "q" in run.tables(own)]
     if valuing:

@@ -48,7 +48,10 @@ def summary(run: Run) -> str:
     gap = outcomes.gap(run)
     if gap < 0.1:
         return f"{words}, within {max(gap, 0.01):.2f} of a Nash equilibrium."
-    return f"{words}, up to {gap:.2f} from the nearest marked equilibrium."
+    return (
+        f"{words}, {'but' if swing < 0.05 else 'up to'} {gap:.2f} from the nearest marked "
+        "equilibrium."
+    )
 
 
 def spirals(plain: Run, wolf: Run) -> Scene:
@@ -99,7 +102,8 @@ def trajectories(
         panels["policies"] = chart("Probabilities", chances, (0, 1))
     elif set(game.action_counts) == {3}:
         panels["policies"] = row(*(_chances(runs, seat) for seat in seats), weight=1.25)
-    rewards = by_player(lambda seat, run: smoothed(run.rewards[seat]), game.player_names)
+    over = int(np.clip(1000 // run.steps[1], 10, 100))  # about a thousand steps, or it is all noise
+    rewards = by_player(lambda seat, run: smoothed(run.rewards[seat], over), game.player_names)
     panels["rewards"] = chart("Reward a step", rewards)
     if game.state_count == 1:
         gains = lines(lambda run: outcomes.exploitability(game, run.trails), "joint")

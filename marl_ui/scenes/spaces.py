@@ -165,7 +165,7 @@ def legend(run: Run, color: str = "joint") -> list[dict[str, Any]]:
         who, ink = ("Player 1 ", color) if joint else ("", "ink")
         entries.append({"label": f"{who}losing: fast", "color": ink, "width": 3.2})
         entries.append({"label": f"{who}winning: slow", "color": ink, "width": 1.1})
-    if any(map(run.outruns_samples, range(game.players))):
+    if run.steps[1] > 1 and any(map(run.outruns_samples, range(game.players))):
         window = f"lines are means over {run.steps[1]:,} steps"
         entries.append(
             {

@@ -64,7 +64,7 @@ def ask(bench: Bench[Any], part: Part) -> bool:
             st.button(words, width="stretch", wrap=True, on_click=bench.attempt, args=(choose,))
         return False
     if answer == part.right:
-        st.success(f"**Yes.** {part.answers[answer]}", icon=":material/check:")
+        st.success(f"**Well predicted.** {part.answers[answer]}", icon=":material/check:")
     else:
         st.info(f"You said: {part.answers[answer]}\n\n**In fact:** {part.answers[part.right]}")
     return True
@@ -95,9 +95,9 @@ def set_up(bench: Bench[Any], experiment: Experiment) -> None:
 
 
 def demo_controls(bench: Bench[Any], demo: Demo) -> None:
-    labels = controls.tunable(bench.experiment)
     for path in demo.controls:
-        controls.setting(bench, path, labels.get(path, ""))
+        owner = f" of Player {path[1]}" if path.startswith("p") else ""
+        controls.setting(bench, path, owner)
 
 
 def findings(demo: Demo, measure: Measure) -> bool:

@@ -195,7 +195,7 @@ def test_every_part_of_a_lesson(id):
         if part.answers:
             assert not app.get("bidi_component") or part.demo.experiment.game.episodic
             finished(app.button[part.right].click().root)
-            assert "Yes." in app.success[0].value
+            assert "Well predicted." in app.success[0].value
         elif part.demo:
             assert "Not yet" in app.info[0].value
         assert not app.warning
