@@ -1,5 +1,6 @@
 """The pages, without a browser."""
 
+import sys
 import time
 
 import pytest
@@ -10,6 +11,12 @@ from streamlit.testing.v1 import AppTest
 from marl_core import Experiment, Simulation, games, learners
 from marl_ui import gradient_cases, lessons, links, presets
 from marl_ui.text import plain
+
+
+@pytest.fixture(autouse=True)
+def restored_main(monkeypatch):
+    """AppTest leaves its script as `__main__`, which a later test's worker processes would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 def script(page):
