@@ -2,8 +2,11 @@
 
 import copy
 import math
+import threading
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextvars import ContextVar
 from typing import TypeVar
 
 import numpy as np
@@ -23,7 +26,10 @@ from marl_core.step import Floats, blank_record
 Item = TypeVar("Item")
 
 DEFAULT_SAMPLES = 2000
-FIRST_PIECE = 5_000  # steps; later pieces are sized by how long the last one took
+FIRST_PIECE = 300  # steps; later pieces are sized by how long the last one took
+
+# A study sets this in its threads, so that stopping it also ends the runs that are under way.
+stop_signal: ContextVar[threading.Event | None] = ContextVar("stop_signal", default=None)
 
 
 class Simulation:
@@ -119,12 +125,14 @@ class Simulation:
         began = time.perf_counter()
         self.advance(min(self._pace, until - self.steps_done))
         speed_up = 0.05 / max(time.perf_counter() - began, 1e-6)
-        self._pace = min(math.ceil(self._pace * min(speed_up, 50)), 2_000_000)
+        self._pace = min(math.ceil(self._pace * min(speed_up, 30)), 2_000_000)
 
     def advancing(self, until: int = MAX_STEPS) -> Iterator[float]:
         """Advance to a step, yielding the share of the experiment that is done now and then."""
         until = min(until, self.experiment.steps)
         while self.steps_done < until:
+            if (stop := stop_signal.get()) and stop.is_set():
+                raise CancelledError
             self._advance_briefly(until)
             yield self.steps_done / self.experiment.steps
 

@@ -76,10 +76,9 @@ def _shape(points: Any, name: str, color: str, **style: Any) -> Trace:
 
 
 def _area(corners: Any, name: str, color: str) -> Trace:
+    shade = "rgba({}, {}, {}, 0.2)".format(*bytes.fromhex(_ink(color)[1:]))
     closed = [*corners, corners[0]]
-    return _shape(
-        closed, name, color, fill="toself", fillcolor=f"{_ink(color)}33", hoverinfo="skip"
-    )
+    return _shape(closed, name, color, fill="toself", fillcolor=shade, hoverinfo="skip")
 
 
 def payoff_region(game: MatrixGame, pair: tuple[int, int]) -> None:

@@ -122,11 +122,13 @@ class Job(Generic[Item]):
 
 def study_work(study: Study) -> Work[Any]:
     """Tables of the rows finished lately. Few tasks are out at once, so studies take turns."""
-    lately, due = [], 0.0
+    lately, done, due = [], 0, 0.0
     with closing(study.parts(_task_threads, in_flight=CORES + 1)) as parts:
-        for done, part in enumerate(parts, 1):
-            lately.append(part)
-            if time.monotonic() > due or done == study.count:
+        for part in parts:
+            if part is not None:
+                lately.append(part)
+                done += 1
+            if lately and (time.monotonic() > due or done == study.count):
                 yield joined(lately)
                 lately, due = [], time.monotonic() + 0.3
             yield done / study.count

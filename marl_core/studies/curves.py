@@ -31,7 +31,8 @@ def _curve(experiments: dict[str, Experiment], index: int) -> Rows:
     simulation, rows = Simulation(experiment.but(seed=seed), samples=1), []
     for point in range(POINTS + 1):
         step = experiment.steps * point**2 // POINTS**2  # closer together early on
-        simulation.advance(step - simulation.steps_done)
+        for _ in simulation.advancing(step):  # in pieces, so that it can be stopped
+            pass
         row = {"learner": name, "seed": seed, "step": simulation.steps_done}
         if isinstance(game, Gridworld) and game.has_barriers:
             row["opening"] = opening(game, simulation.policies())

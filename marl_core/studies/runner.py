@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Generator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -15,6 +17,7 @@ import numpy as np
 from tqdm import tqdm
 
 from marl_core.limits import MAX_RUNS
+from marl_core.simulation import stop_signal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,21 +63,35 @@ class Study:
         if self.count > MAX_RUNS:
             raise ValueError(f"a study may have {MAX_RUNS:,} tasks, and this has {self.count:,}")
 
+    def _stoppable(self, stop: threading.Event, index: int) -> Rows:
+        token = stop_signal.set(stop)
+        try:
+            return self.task(index)
+        finally:
+            stop_signal.reset(token)
+
     def parts(
         self, executor: Executor, in_flight: int = IN_FLIGHT
-    ) -> Generator[pd.DataFrame, None, None]:
-        """Each task's table, in order. Closing the generator cancels what has not begun."""
-        futures = (executor.submit(self.task, index) for index in range(self.count))
+    ) -> Generator[pd.DataFrame | None, None, None]:
+        """Each task's table in order, and None now and then while one takes long.
+
+        Closing the generator cancels what has not begun and, on threads, what has.
+        """
+        stop, on_threads = threading.Event(), isinstance(executor, ThreadPoolExecutor)
+        task = functools.partial(self._stoppable, stop) if on_threads else self.task
+        futures = (executor.submit(task, index) for index in range(self.count))
         waiting = deque(itertools.islice(futures, in_flight))
         try:
             while waiting:
-                rows = waiting[0].result()
-                waiting.popleft()
+                if not wait([waiting[0]], timeout=0.25).done:
+                    yield None
+                    continue
                 waiting.extend(itertools.islice(futures, 1))
-                yield as_table(rows)
+                yield as_table(waiting.popleft().result())
         finally:
             for future in waiting:
                 future.cancel()
+            stop.set()
 
     def run(self, executor: Executor | None = None) -> pd.DataFrame:
         """The whole table. A terminal shows progress, and Ctrl-C raises `Stopped`."""
@@ -84,7 +101,8 @@ class Study:
             closing(self.parts(executor or threads)) as parts,
         ):
             try:
-                for part in tqdm(parts, self.title, self.count, leave=False, disable=None):
+                tables = (part for part in parts if part is not None)
+                for part in tqdm(tables, self.title, self.count, leave=False, disable=None):
                     done.append(part)
             except KeyboardInterrupt:
                 raise Stopped(joined(done)) from None

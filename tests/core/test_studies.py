@@ -78,10 +78,21 @@ def test_closing_a_study_cancels_the_rest():
 
     with ThreadPoolExecutor(1) as one:
         parts = studies.Study("", task, 100).parts(one)
-        next(parts)
+        while next(parts) is None:
+            pass
         parts.close()
         go_on.set()
     assert len(begun) <= 2
+
+
+def test_closing_a_study_ends_the_run_that_is_under_way():
+    endless = Simulation(Experiment(games.soccer(), [L.MinimaxQ()] * 2, 10**9))
+    with ThreadPoolExecutor(1) as one:
+        parts = studies.Study("", lambda _: endless.finish(), 1).parts(one)
+        while not endless.steps_done:
+            assert next(parts) is None
+        parts.close()
+    assert not endless.finished
 
 
 def test_ctrl_c_keeps_the_finished_rows():
