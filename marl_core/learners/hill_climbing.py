@@ -13,8 +13,8 @@ from marl_core.learners.settings import Rate, Schedule, Setting
 from marl_core.step import Floats, Step
 
 CLIMB_RULE = (
-    r"\pi(s, a) \leftarrow \pi(s, a) - \min\left(\pi(s, a), \frac{\delta}{|A_i| - 1}\right)"
-    r"\quad \text{for each worse action; the best gains the sum}"
+    r"\pi(s, a) \leftarrow \pi(s, a) - \min\left(\pi(s, a), \frac{\delta}{|A_i| - 1}\right)",
+    r"\text{for each worse action; the best one gains the sum}",
 )
 ACTING = (
     r"See the state $s$. With chance $\epsilon$ act at random; otherwise draw from $\pi(s)$.",
@@ -88,7 +88,7 @@ class PHC(ValueLearner):
     tables = staticmethod(tables)
     learn = staticmethod(learn_phc)
     card = Card(
-        rule=(Q_RULE, CLIMB_RULE),
+        rule=(Q_RULE, *CLIMB_RULE),
         pseudocode=(*ACTING, r"Move $\pi(s)$ a step $\delta$ towards the best action."),
         source="Bowling and Veloso (2002).",
         departures="Best actions that tie share the gain. The default schedules are our own.",
@@ -151,7 +151,7 @@ class WoLFPHC(PHC):
             r"\bar\pi(s) \leftarrow \bar\pi(s) + (\pi(s) - \bar\pi(s)) / C(s)",
             r"\delta = \delta_w \text{ if } \sum_a \pi(s, a) Q_i(s, a) > "
             r"\sum_a \bar\pi(s, a) Q_i(s, a), \text{ else } \delta_l",
-            CLIMB_RULE,
+            *CLIMB_RULE,
         ),
         pseudocode=(
             *ACTING,

@@ -165,10 +165,9 @@ def game_map(bench: Bench[Any], design: MixedGroups, table: pd.DataFrame, criter
         rows = -(-len(own) // MAP_WIDTH)
         values = np.full(rows * MAP_WIDTH, np.nan)
         values[: len(own)] = shares[own]
-        title = (
-            f"{kind}: {len(own)} games, {CRITERIA[criterion]} "
-            f"{table[table['game'].isin(own)][criterion].mean():.0%}"
-        )
+        scores = table[table["game"].isin(own)][criterion]
+        title = f"{kind}: {len(own)} games"
+        title += f", {CRITERIA[criterion]} {scores.mean():.0%}" if len(scores) else ""
         look = {"range": span(shares), "weight": rows + 0.45, "aspect": 0.13 * rows + 0.1}
         panels.append(
             heat_map(

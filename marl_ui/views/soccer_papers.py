@@ -72,7 +72,7 @@ def littman(bench: Bench[Any], side: Any) -> Shown:
                     "nan%", "all drawn"
                 )
             theirs = (
-                "\npublished: {}% ({:,})".format(*PUBLISHED[opponent][column])
+                "\npaper: {}%\n({:,} games)".format(*PUBLISHED[opponent][column])
                 if opponent in PUBLISHED
                 else ""
             )
@@ -82,8 +82,8 @@ def littman(bench: Bench[Any], side: Any) -> Shown:
         "", won, rows, list(LITTMAN_LEARNERS), texts=texts, range=(0, 130), click="cell", aspect=0.9
     )
     words = (
-        f"Share of decided games won, and games in 100,000 steps: medians of {seeds} seeds. "
-        "Click a cell to watch."
+        f"Share of decided games won, and games in 100,000 steps: medians of {seeds} seeds, "
+        "above the figures published in the paper. Click a cell to watch."
     )
     picture = scene(panel, words, reserve=260)
     show(bench, picture, "littman", lambda pick: bench.show(cell=(pick["row"], pick["column"])))
