@@ -23,6 +23,16 @@ def test_littmans_table():
         assert won[judge, "MM"] >= 35
 
 
+def test_minimax_q_is_as_if_it_solved_at_every_step():
+    simulation = Simulation(Experiment(games.soccer(), [L.MinimaxQ()] * 2, 200_000))
+    simulation.finish()
+    tables = simulation.tables(0)
+    for q, policy, (value,) in zip(
+        tables["q"].reshape(-1, 5, 5), tables["policy"], tables["values"], strict=True
+    ):
+        assert value == approx(solvers.minimax(q).value, abs=1e-7) == (policy @ q).min()
+
+
 def test_the_seminars_order():
     won = studies.seminar_bars(seeds=7).groupby("learner")["won"].median()
     assert won["WoLF 2x"] >= 35
