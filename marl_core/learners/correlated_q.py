@@ -13,7 +13,6 @@ from marl_core.learners.joint_action import (
     JOINT_RULE,
     StageGameLearner,
     is_zero_sum,
-    solve_own_minimax,
     stage_game_steps,
     update_stage_game,
 )
@@ -22,6 +21,7 @@ from marl_core.learners.settings import Setting, uniform
 from marl_core.solvers import correlated
 from marl_core.solvers.correlated import OBJECTIVES, solve_correlated
 from marl_core.solvers.stage_games import action_in, is_flat
+from marl_core.solvers.zero_sum import solve_minimax
 from marl_core.step import Floats, Step
 
 TOLERANCE = 1e-6  # of the differences between Q-values, which are estimates anyway
@@ -68,8 +68,9 @@ def learn(memory: Floats, settings: Floats, step: Step) -> None:
         joint_policy.fill(1.0 / step.joint_count)
     elif is_zero_sum(q, step):
         opponent = step.scratch[: counts[1 - step.seat]]
-        solve_own_minimax(stage_game[step.seat], policy, opponent, step)
         row, column = (policy, opponent) if step.seat == 0 else (opponent, policy)
+        # Both seats solve the first player's table, so that they agree where solutions tie.
+        solve_minimax(stage_game[0].reshape(counts[0], counts[1]), row, column, sharp=False)
         for joint in range(step.joint_count):
             joint_policy[joint] = row[joint // len(column)] * column[joint % len(column)]
     else:

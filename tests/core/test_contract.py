@@ -124,3 +124,11 @@ def test_plain_python_gives_the_same_run_and_no_index_leaves_its_table():
         run = Simulation(experiment, samples=4).finish()
         for rows, plain_rows in zip(run.snapshots + run.rewards, expected, strict=True):
             assert np.allclose(rows, plain_rows, rtol=1e-9, atol=1e-12), experiment
+
+
+def test_ce_q_players_draw_from_the_same_joint_policy():
+    """Else one signal would correlate them in ways that neither has solved for."""
+    simulation = started(games.soccer(), [learners.CorrelatedQ()] * 2, steps=100_000)
+    simulation.finish()
+    first, second = (simulation.tables(seat)["joint_policy"] for seat in (0, 1))
+    assert np.array_equal(first, second)
