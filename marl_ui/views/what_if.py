@@ -77,6 +77,8 @@ def show_sweep(bench: Bench[Any]) -> Shown:
         bench.show(view="paths")
 
     words = f"It runs from {at(np.nanargmin(medians))} to {at(np.nanargmax(medians))}."
+    if np.isclose(np.nanmin(medians), np.nanmax(medians), atol=0):
+        words = f"It is {np.nanmin(medians):.3g} throughout: try more steps, or another measure."
     picture = scene(panel | {"click": "point"}, f"{words} Click a point to watch it.", reserve=330)
     show(bench, picture, "sweep", watch)
     return Shown(picture, lambda: table)
