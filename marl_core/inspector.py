@@ -1,5 +1,6 @@
 """One step in slow motion: the real loop takes it, between two looks at the tables."""
 
+import copy
 from typing import NamedTuple
 
 from marl_core.learners import Update
@@ -20,10 +21,11 @@ def take_step(simulation: Simulation) -> Moment:
         raise ValueError(f"the experiment ends after {simulation.steps_done:,} steps")
     game, step = simulation.experiment.game, simulation.step
 
-    def look(seat: int) -> dict[str, Floats]:
-        return {name: table.copy() for name, table in simulation.tables(seat).items()}
+    def this_state(tables: dict[str, Floats]) -> dict[str, Floats]:
+        return {name: table[step.state].copy() for name, table in tables.items()}
 
-    before = [look(seat) for seat in range(game.players)]
+    # Which state the step starts in may not be drawn yet, so every state is kept.
+    before = [copy.deepcopy(simulation.tables(seat)) for seat in range(game.players)]
     simulation.advance(1)
     updates = [
         Update(
@@ -35,8 +37,8 @@ def take_step(simulation: Simulation) -> Moment:
             rates=simulation.rates(seat),
             error=float(step.errors[seat]),
             winning=bool(step.winners[seat]),
-            before={name: table[step.state].copy() for name, table in before[seat].items()},
-            after={name: table[step.state].copy() for name, table in look(seat).items()},
+            before=this_state(before[seat]),
+            after=this_state(simulation.tables(seat)),
         )
         for seat in range(game.players)
     ]

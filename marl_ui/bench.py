@@ -60,8 +60,8 @@ class Bench(Generic[View]):
         params = st.query_params.to_dict()
         settled = time.monotonic() - self._state.changed_at > ECHO_SECONDS
         if handed := st.session_state.pop("handed over", None):
-            self._state.options = handed[1]
-            self.attempt(self.set, handed[0])
+            self._state.options = {}
+            self.attempt(self.set, handed)
         elif params and params != self._state.link and (arrived or settled):
             self._open(params, default() if default else None)
         self.publish()
@@ -148,7 +148,7 @@ class Bench(Generic[View]):
             self._set_option(name, value)
 
 
-def open_in(page: str, experiment: Experiment, **options: Any) -> None:
+def open_in(page: str, experiment: Experiment) -> None:
     """By way of the session, which unlike a link holds an experiment of any size."""
-    st.session_state["handed over"] = (experiment, options)
+    st.session_state["handed over"] = experiment
     st.switch_page(page_file(page))

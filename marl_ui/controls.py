@@ -16,6 +16,7 @@ from marl_core.learners import Rate
 from marl_core.limits import MAX_SEED
 from marl_ui import presets, widgets
 from marl_ui.bench import Bench
+from marl_ui.palette import in_player_color
 from marl_ui.text import plain
 from marl_ui.widgets import control, ladder, menu, slide
 
@@ -146,7 +147,7 @@ def learner_menus(bench: Bench[Any]) -> None:
     for seat, learner in enumerate(bench.experiment.learners):
         menu(
             bench,
-            f":{('blue', 'orange', 'green')[seat]}[{'●■▲'[seat]}] {game.player_names[seat]}",
+            f"{in_player_color(seat, '●■▲'[seat])} {game.player_names[seat]}",
             learner.id,
             offered,
             functools.partial(choose, seat),

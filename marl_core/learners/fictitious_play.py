@@ -6,7 +6,7 @@ from marl_core.compiling import helper, kernel
 from marl_core.games import Game, stage_game
 from marl_core.learners.base import Learner, Need
 from marl_core.learners.cards import Card, Line, Theory, Update, change
-from marl_core.learners.policies import make_greedy, take
+from marl_core.learners.policies import joint_if, make_greedy, take
 from marl_core.learners.settings import Start
 from marl_core.step import Floats, Step
 
@@ -29,7 +29,7 @@ def tables(row: Floats, step: Step) -> Tables:
 def learn(memory: Floats, _settings: Floats, step: Step) -> None:
     policy, ev, payoffs = tables(memory[step.state], step)
     for action in range(step.action_count):
-        instead = payoffs[step.joint + (action - step.action) * step.spacing[step.seat]]
+        instead = payoffs[joint_if(action, step)]
         ev[action] += (instead - ev[action]) / (step.t + 1)
     make_greedy(policy, ev)
 

@@ -74,6 +74,12 @@ def other_seats(seat: int) -> tuple[int, int]:
 
 
 @helper
+def joint_if(action: int, step: Step) -> int:
+    """The joint action of this step, had the learner taken `action` instead."""
+    return int(step.joint + (action - step.action) * step.spacing[step.seat])
+
+
+@helper
 def expect(values: Floats, table: Floats, first: Floats, second: Floats, step: Step) -> None:
     """EV(a) = sum over the others' actions of table(a, a_-i) times the chance of each.
 

@@ -12,7 +12,7 @@ from marl_core.compiling import helper, kernel
 from marl_core.games import Game, stage_game
 from marl_core.learners.base import Learner, Need
 from marl_core.learners.cards import Card, Line, Theory, Update, change, vector
-from marl_core.learners.policies import take
+from marl_core.learners.policies import joint_if, take
 from marl_core.learners.settings import Setting, Start
 from marl_core.step import Floats, Step
 
@@ -65,7 +65,7 @@ def learn_from_actions(memory: Floats, settings: Floats, step: Step) -> None:
     own = tables(memory[step.state], step)
     weight = fade(own.regrets, step)
     for k in range(step.action_count):
-        instead = own.payoffs[step.joint + (k - step.action) * step.spacing[step.seat]]
+        instead = own.payoffs[joint_if(k, step)]
         own.regrets[step.action * step.action_count + k] += weight * (instead - step.reward)
     match_regrets(own, inertia, 0.0, step)
 

@@ -5,6 +5,7 @@ import streamlit as st
 from marl_core import outcomes, solvers
 from marl_core.games import MatrixGame, joint_action_names
 from marl_core.step import Floats
+from marl_ui.palette import in_player_color
 from marl_ui.text import listed, plain, rounded
 
 MOST_LISTED = 12
@@ -41,7 +42,7 @@ def _equilibria(game: MatrixGame) -> list[str]:
             words = (
                 mixes[0] if len(own) == 1 else "any mix of " + listed(f"({one})" for one in mixes)
             )
-            parts.append(f":{('blue', 'orange', 'green')[seat]}[{words}]")
+            parts.append(in_player_color(seat, words))
         single = all(len(own) == 1 for own in corners)
         paid = f" pays {_paid(game, solvers.expected_payoffs(game, [own[0] for own in corners]))}"
         lines.append(" / ".join(parts) + paid * single)
