@@ -6,6 +6,10 @@ from typing import Any
 from marl_core.limits import MAX_FILE_BYTES
 
 
+class Refusal(ValueError):
+    """Bad input, with a message that names the cause. Any other exception is a fault of ours."""
+
+
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     """Accept 1000 or 1e3, but not 0.5, True or "1000"."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)

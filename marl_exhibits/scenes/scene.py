@@ -21,7 +21,6 @@ def column(*parts: Panel, weight: float = 1) -> Panel:
 
 def scene(
     layout: Panel,
-    description: str,
     steps: Ints | None = None,
     legend: list[dict[str, Any]] | None = None,
     subject: object = "",
@@ -30,10 +29,18 @@ def scene(
     """`steps` has the training step of each frame. A new `subject` plays from the start."""
     return {
         "layout": layout,
-        "description": description,
         "steps": steps,
         "legend": legend or [],
         "subject": str(subject),
         "rate": 0 if steps is None else len(steps) / SECONDS,
         "reserve": PAGE_AROUND,
     } | more
+
+
+def essentials(layout: Panel) -> Panel:
+    """Without the panels that are marked `optional`, for a lesson or a slide."""
+    for direction in ("row", "column"):
+        if direction in layout:
+            kept = [essentials(part) for part in layout[direction] if not part.get("optional")]
+            return layout | {direction: kept}
+    return layout

@@ -7,11 +7,11 @@ import numpy as np
 
 from marl_core import Run, outcomes
 from marl_core.step import Floats
-from marl_ui.palette import SHAPES, player_color
-from marl_ui.scenes import spaces
-from marl_ui.scenes.charts import Line, action_lines, chart, line
-from marl_ui.scenes.scene import Panel, Scene, column, row, scene
-from marl_ui.text import listed, rounded
+from marl_exhibits.scenes.palette import SHAPES, player_color
+from marl_exhibits.scenes import spaces
+from marl_exhibits.scenes.charts import Line, action_lines, chart, line
+from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
+from marl_exhibits.words import listed, rounded
 
 PINNED: dict[str, float] = {"dashed": True, "width": 1.3, "alpha": 0.75}
 

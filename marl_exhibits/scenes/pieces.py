@@ -5,8 +5,8 @@ from typing import Any, cast
 from marl_core.games import Foraging, Game, GridGame, Gridworld, MultiPacman, Soccer
 from marl_core.games.grid_soccer import GOAL_COLUMNS, GOAL_ROWS
 from marl_core.games.grids import Cell
-from marl_ui.palette import SHAPES, player_color
-from marl_ui.scenes.scene import Panel
+from marl_exhibits.scenes.palette import SHAPES, player_color
+from marl_exhibits.scenes.scene import Panel
 
 GONE = (float("nan"), float("nan"))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from marl_core import solvers
 from marl_core.games import MatrixGame
-from marl_ui.palette import css, player_color
+from marl_exhibits.scenes.palette import css, player_color
 
 
 def cell(markup: str, marked: bool = False) -> str:

@@ -10,11 +10,11 @@ from marl_core import Run, orbits, outcomes, solvers
 from marl_core.games import Game
 from marl_core.learners.gradient_ascent import reference_equilibrium
 from marl_core.step import Floats
-from marl_ui.palette import player_color
-from marl_ui.scenes import spaces
-from marl_ui.scenes.charts import chart, line
-from marl_ui.scenes.scene import Scene, column, row, scene
-from marl_ui.text import listed, rounded
+from marl_exhibits.scenes.palette import player_color
+from marl_exhibits.scenes import spaces
+from marl_exhibits.scenes.charts import chart, line
+from marl_exhibits.scenes.scene import Scene, column, row, scene
+from marl_exhibits.words import listed, rounded
 
 
 def _slopes(game: Game, points: Floats) -> Floats:

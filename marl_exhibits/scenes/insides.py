@@ -8,12 +8,12 @@ from marl_core import Run, outcomes
 from marl_core.learners.joint_action import JointActionLearner
 from marl_core.learners.policies import other_seats
 from marl_core.step import Floats
-from marl_ui.palette import SHAPES, player_color
-from marl_ui.scenes.charts import action_lines, chart, heat_map, joint_map, line
-from marl_ui.scenes.runs import smoothed
-from marl_ui.scenes.scene import Panel, Scene, column, row, scene
-from marl_ui.scenes.spaces import subject_of
-from marl_ui.text import listed, rounded
+from marl_exhibits.scenes.palette import SHAPES, player_color
+from marl_exhibits.scenes.charts import action_lines, chart, heat_map, joint_map, line
+from marl_exhibits.scenes.runs import smoothed
+from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
+from marl_exhibits.scenes.spaces import subject_of
+from marl_exhibits.words import listed, rounded
 
 TITLES = {
     "policy": "Policy",

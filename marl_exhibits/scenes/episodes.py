@@ -10,12 +10,12 @@ from marl_core.games import Game, Soccer
 from marl_core.games.transitions import can_tabulate, transitions
 from marl_core.step import Floats
 from marl_core.training import Checkpoint, Episodes
-from marl_ui.palette import SHAPES, player_color
-from marl_ui.scenes import pieces
-from marl_ui.scenes.charts import chart, line
-from marl_ui.scenes.scene import Panel, Scene, column, row, scene
-from marl_ui.text import rounded
-from marl_ui.work import Contest
+from marl_exhibits.scenes.palette import SHAPES, player_color
+from marl_exhibits.scenes import pieces
+from marl_exhibits.scenes.charts import chart, line
+from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
+from marl_exhibits.words import rounded
+from marl_exhibits.tasks import Contest
 
 STEPS_A_SECOND = 3.5
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from marl_core.games import Game
 from marl_core.step import Floats
-from marl_ui.palette import action_color
-from marl_ui.scenes.scene import Panel
+from marl_exhibits.scenes.palette import action_color
+from marl_exhibits.scenes.scene import Panel
 
 Line = dict[str, Any]
 

@@ -9,11 +9,11 @@ from marl_core import Experiment, solvers
 from marl_core.games import Game, GridGame, Soccer
 from marl_core.learners import Perfect
 from marl_core.training import Checkpoint
-from marl_ui.palette import player_color
-from marl_ui.scenes import pieces
-from marl_ui.scenes.charts import heat_map, joint_map
-from marl_ui.scenes.scene import Panel, Scene, column, row, scene
-from marl_ui.text import listed
+from marl_exhibits.scenes.palette import player_color
+from marl_exhibits.scenes import pieces
+from marl_exhibits.scenes.charts import heat_map, joint_map
+from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
+from marl_exhibits.words import listed
 
 Tables = dict[str, Any]
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-import streamlit as st
-
 _WOULD_LINK = re.compile(r"(:|@|www)(?=\S)", re.IGNORECASE)
 
 
@@ -14,9 +12,8 @@ def plain(text: object) -> str:
     return re.sub(r"([\\`*_\[\]<>#$~|&!])", r"\\\1", unlinked)
 
 
-def problem(cause: object) -> None:
-    words = str(cause)[:600]
-    st.warning(plain(words[:1].upper() + words[1:]), icon=":material/error:")
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def short(value: float) -> str:

@@ -1,0 +1,34 @@
+"""The browser's player, and a scene in the form that it reads."""
+
+import base64
+import functools
+import json
+from typing import Any
+
+import numpy as np
+
+from marl_exhibits.assets import ASSETS, asset
+from marl_exhibits.scenes.palette import PALETTE
+from marl_exhibits.scenes.scene import Scene
+
+
+@functools.cache
+def sources() -> dict[str, str]:
+    scripts = [asset(f"player/{path.name}") for path in sorted(ASSETS.glob("player/*.js"))]
+    css, markup = asset("player/player.css"), asset("player/player.html")
+    return {"html": markup, "css": css, "js": "\n".join(scripts)}
+
+
+def _encode(array: Any) -> Any:
+    """JSON has no NaN and is slow to read, so arrays travel as bytes."""
+    if np.ndim(array) == 0:
+        return array.item()
+    bits = 64 if array.dtype == np.int64 else 32  # steps must stay exact
+    packed = base64.b64encode(np.ascontiguousarray(array, f"<f{bits // 8}").data).decode()
+    return {"base64": packed, "bits": bits, "rows": len(array)}
+
+
+def as_json(scene: Scene, description: str) -> str:
+    """The description is what a screen reader says for the picture."""
+    whole = scene | {"palette": PALETTE, "description": description}
+    return json.dumps(whole, default=_encode, allow_nan=False)
