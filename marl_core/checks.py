@@ -1,5 +1,6 @@
 """Argument checks whose messages name the cause."""
 
+from collections.abc import Mapping, Sized
 from numbers import Real
 from typing import Any
 
@@ -10,26 +11,47 @@ class Refusal(ValueError):
     """Bad input, with a message that names the cause. Any other exception is a fault of ours."""
 
 
+def shown(value: Any) -> str:
+    """A value as a message quotes it: briefly, whatever its size."""
+    try:
+        return repr(value)[:60]
+    except (ValueError, RecursionError):  # thousands of digits, or of brackets
+        return "something too large to show"
+
+
+def named_parts(what: str, description: Any) -> dict[str, Any]:
+    """A copy of a description, which must be what JSON calls an object."""
+    if not (isinstance(description, Mapping) and all(isinstance(key, str) for key in description)):
+        raise Refusal(f"{what} is described by names and their values, not {shown(description)}")
+    return dict(description)
+
+
+def has_length(value: Any, length: int) -> bool:
+    return isinstance(value, Sized) and len(value) == length
+
+
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     """Accept 1000 or 1e3, but not 0.5, True or "1000"."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not (is_number and low <= value <= high and value == int(value)):
-        raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
+        raise Refusal(f"{name} must be a whole number from {low:,} to {high:,}, not {shown(value)}")
     return int(value)
 
 
 def discount_factor(value: Any) -> float:
     is_number = isinstance(value, Real)
     if not (is_number and 0 <= value < 1):
-        raise ValueError(f"discount must be at least 0 and less than 1, not {value!r}")
+        raise Refusal(f"discount must be at least 0 and less than 1, not {shown(value)}")
     return float(value)
 
 
 def text_of(content: str | bytes) -> str:
     """The text of a file or a paste that is not too long."""
+    if not isinstance(content, str | bytes):
+        raise Refusal(f"this must be text, not {shown(content)}")
     if len(content) > MAX_FILE_BYTES:
-        raise ValueError(f"this is longer than the limit of {MAX_FILE_BYTES:,} bytes")
+        raise Refusal(f"this is longer than the limit of {MAX_FILE_BYTES:,} bytes")
     try:
         return content.decode("utf-8-sig") if isinstance(content, bytes) else content
     except UnicodeDecodeError:
-        raise ValueError("this is not UTF-8 text: save it again with that encoding") from None
+        raise Refusal("this is not UTF-8 text: save it again with that encoding") from None

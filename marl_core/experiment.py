@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from marl_core import games, learners
-from marl_core.checks import text_of, whole_number
+from marl_core.checks import Refusal, named_parts, shown, text_of, whole_number
 from marl_core.games import Game
 from marl_core.learners import Learner, Rate
 from marl_core.limits import MAX_PLAYERS, MAX_SEED, MAX_STEPS
 
 FORMAT_VERSION = 1
+EXHIBIT_VERSION = 2  # a saved screen, which may hold an experiment among its options
+PARTS = ("game", "learners", "steps", "seed")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -44,14 +46,14 @@ class Experiment:
 
     def setting(self, path: str) -> tuple[list[int], str]:
         """The seats and the setting that a path such as "p1.alpha" or "all.ratio" names."""
-        who, _, name = path.partition(".")
+        who, _, name = path.partition(".") if isinstance(path, str) else ("", "", "")
         seats = [
             seat
             for seat, learner in enumerate(self.learners)
             if who in ("all", f"p{seat + 1}") and name in learner.settings()
         ]
         if not seats:
-            raise ValueError(f"no learner here has the setting {path!r}; write it like p1.alpha")
+            raise Refusal(f"no learner here has the setting {shown(path)}; write it like p1.alpha")
         return seats, name
 
     def value_of(self, path: str) -> Any:
@@ -89,39 +91,57 @@ class Experiment:
 
     @classmethod
     def from_json(cls, content: str | bytes) -> Self:
+        """A saved experiment, or the experiment in a saved exhibit."""
+        text = text_of(content)
         try:
-            return cls.from_dict(json.loads(text_of(content)))
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise ValueError(f"this is not a saved experiment, which is JSON: {error}") from None
+            description = json.loads(text)
+        except (ValueError, RecursionError) as error:  # also a number with too many digits
+            raise Refusal(f"this is not a saved experiment, which is JSON: {error}") from None
+        return cls.from_dict(description)
 
     @classmethod
     def from_dict(cls, description: Mapping[str, Any]) -> Self:
-        try:
-            if (version := description["version"]) != FORMAT_VERSION:
-                raise ValueError(
-                    f"the experiment has format version {version!r}, "
-                    f"but this release reads version {FORMAT_VERSION}"
-                )
-            if unknown := set(description) - {"version", "game", "learners", "steps", "seed"}:
-                raise ValueError(f"an experiment has no part called {min(unknown)!r:.60}")
-            game = games.from_dict(description["game"])
-            seated = [learners.from_dict(learner) for learner in description["learners"]]
-            return cls(game, seated, description["steps"], description["seed"])
-        except KeyError as missing:
-            raise ValueError(f"the experiment lacks its {missing}") from None
-        except TypeError as error:
-            raise ValueError(f"this is not the description of an experiment: {error}") from None
+        parts = _unwrapped(description)
+        if unknown := set(parts) - set(PARTS):
+            raise Refusal(f"an experiment has no part called {shown(min(unknown))}")
+        if missing := [name for name in PARTS if name not in parts]:
+            raise Refusal(f"the experiment lacks its {missing[0]!r}")
+        game = games.from_dict(parts["game"])
+        if not isinstance(parts["learners"], list | tuple):
+            raise Refusal(f"learners must be a list, not {shown(parts['learners'])}")
+        seated = [learners.from_dict(learner) for learner in parts["learners"]]
+        return cls(game, seated, parts["steps"], parts["seed"])
+
+
+def _unwrapped(description: Any) -> dict[str, Any]:
+    """The parts of the experiment in a file of either version."""
+    parts = named_parts("an experiment", description)
+    if "version" not in parts:
+        raise Refusal("the experiment lacks its 'version'")
+    version = parts.pop("version")
+    if version == FORMAT_VERSION:
+        return parts
+    if version != EXHIBIT_VERSION:
+        raise Refusal(
+            f"the experiment has format version {shown(version)}, "
+            f"but this release reads versions {FORMAT_VERSION} and {EXHIBIT_VERSION}"
+        )
+    if "experiment" not in parts:
+        raise Refusal("this exhibit holds no single experiment: open it with marl_exhibits.load")
+    return named_parts("an experiment", parts["experiment"])
 
 
 def _seated(game: Game, players: Any) -> tuple[Learner, ...]:
     if not isinstance(game, Game):
-        raise ValueError(f"game must be a game, such as games.chicken(), not {game!r:.60}")
+        raise Refusal(f"game must be a game, such as games.chicken(), not {shown(game)}")
     if game.players > MAX_PLAYERS:
-        raise ValueError(f"learners play games of 2 or 3 players, and this has {game.players}")
+        raise Refusal(f"learners play games of 2 or 3 players, and this has {game.players}")
     players = list(players) if isinstance(players, list | tuple) else [players]
     for learner in players:
         if not isinstance(learner, Learner):
-            raise ValueError(f"each seat needs a learner, such as learners.PHC(), not {learner!r}")
+            raise Refusal(
+                f"each seat needs a learner, such as learners.PHC(), not {shown(learner)}"
+            )
     if len(players) != game.players:
-        raise ValueError(f"{game.name} needs {game.players} learners, but got {len(players)}")
+        raise Refusal(f"{game.name} needs {game.players} learners, but got {len(players)}")
     return tuple(learner.resolved(game, seat) for seat, learner in enumerate(players))

@@ -3,6 +3,7 @@
 import copy
 from typing import NamedTuple
 
+from marl_core.checks import Refusal
 from marl_core.learners import Update
 from marl_core.simulation import Simulation
 from marl_core.step import Floats
@@ -18,7 +19,7 @@ class Moment(NamedTuple):
 def take_step(simulation: Simulation) -> Moment:
     """Advance by one step, and report what each learner saw and changed."""
     if simulation.finished:
-        raise ValueError(f"the experiment ends after {simulation.steps_done:,} steps")
+        raise Refusal(f"the experiment ends after {simulation.steps_done:,} steps")
     game, step = simulation.experiment.game, simulation.step
 
     def this_state(tables: dict[str, Floats]) -> dict[str, Floats]:

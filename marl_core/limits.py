@@ -1,6 +1,7 @@
 """Sizes past which the library refuses at once. Each lies well above classroom use."""
 
 MAX_PLAYERS = 3  # in the learning loop; solvers and files take more
+MAX_FILE_PLAYERS = 16
 MAX_ACTIONS = 64
 MAX_PAYOFFS = 1_000_000  # numbers in one payoff table
 MAX_PAYOFF = 1e100  # squares and sums of payoffs must stay finite

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from marl_core.checks import Refusal
 from marl_core.games import Game, stage_game
 
 Case = Literal["orbit", "centre_outside", "centre_on_edge", "saddle", "drift"]
@@ -18,7 +19,7 @@ class Dynamics(NamedTuple):
 
 def dynamics(game: Game) -> Dynamics:
     if game.action_counts != (2, 2):
-        raise ValueError("the theorem is about games of two players with two actions each")
+        raise Refusal("the theorem is about games of two players with two actions each")
     ((r11, r12), (r21, r22)), ((c11, c12), (c21, c22)) = stage_game(game).payoffs.tolist()
     u, u_prime = r11 - r12 - r21 + r22, c11 - c12 - c21 + c22
     if abs(u) <= 1e-12 * game.reward_spread(0) or abs(u_prime) <= 1e-12 * game.reward_spread(1):

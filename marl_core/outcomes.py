@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marl_core import solvers
+from marl_core.checks import Refusal
 from marl_core.games import Game, stage_game
 from marl_core.run import Run
 from marl_core.step import Floats
@@ -109,5 +110,5 @@ def outcomes_of(game: Game) -> dict[str, Outcome]:
 def measure(run: Run, outcome: str) -> float:
     known = outcomes_of(run.experiment.game)
     if outcome not in known:
-        raise ValueError(f"there is no outcome {outcome!r} here; choose from {', '.join(known)}")
+        raise Refusal(f"there is no outcome {outcome!r} here; choose from {', '.join(known)}")
     return float(known[outcome].measure(run))

@@ -13,7 +13,7 @@ import numpy as np
 
 from marl_core import loop
 from marl_core.chance import first_counter
-from marl_core.checks import whole_number
+from marl_core.checks import Refusal, whole_number
 from marl_core.compiling import for_signature
 from marl_core.experiment import Experiment
 from marl_core.games import Game
@@ -216,7 +216,7 @@ def check_memory(experiment: Experiment, samples: int = DEFAULT_SAMPLES) -> None
     per_sample = width + math.prod(game.action_counts) + 3 * max(game.action_counts)
     needed = 8 * (game.state_count * width + samples * per_sample)
     if needed > MAX_BYTES:
-        raise ValueError(
+        raise Refusal(
             f"this run needs {needed / 1e6:,.0f} MB for {game.state_count:,} states and "
             f"{samples:,} samples, past the limit of {MAX_BYTES / 1e6:,.0f} MB"
         )

@@ -13,7 +13,7 @@ from marl_core.games.classics import (
 )
 from marl_core.games.files import parse, read
 from marl_core.games.grid_soccer import Soccer, soccer
-from marl_core.games.grids import GridGame
+from marl_core.games.grids import Goal, GridGame, Piece
 from marl_core.games.level_foraging import Foraging, foraging
 from marl_core.games.matrix import LastActionGame, MatrixGame, joint_action_names, stage_game
 from marl_core.games.nfg import to_nfg

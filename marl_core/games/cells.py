@@ -4,6 +4,7 @@ import csv
 import re
 from typing import NamedTuple
 
+from marl_core.checks import Refusal
 from marl_core.games.numbers import read_number
 
 _BRACKETED = re.compile(r"\([^()\n]*\)")
@@ -22,8 +23,8 @@ class Cell(NamedTuple):
     def name(self) -> str:
         return self.text.removeprefix("'")
 
-    def complaint(self, reason: str) -> ValueError:
-        return ValueError(f"line {self.line}, cell {self.column}: {reason}")
+    def complaint(self, reason: str) -> Refusal:
+        return Refusal(f"line {self.line}, cell {self.column}: {reason}")
 
 
 Row = list[Cell]
@@ -64,7 +65,7 @@ def rows_of(text: str) -> tuple[list[Row], str]:
         separator = separator_of(lines)
         texts = [_split(line, separator) for line in lines]
     except csv.Error as error:
-        raise ValueError(f"this is not a table: {error}") from None
+        raise Refusal(f"this is not a table: {error}") from None
     rows = []
     for line, row in enumerate(texts, 1):
         while row and not row[-1].strip():
@@ -91,7 +92,7 @@ def payoffs_in(cell: Cell, count: int) -> tuple[float, ...]:
     return cell.numbers
 
 
-def ambiguous(cell: Cell) -> ValueError:
+def ambiguous(cell: Cell) -> Refusal:
     return cell.complaint(
         f"{cell.text[:30]!r} could be one number or two. Write a pair of payoffs in brackets, "
         "as (1, 5), and one number with a point and no commas, as 1.5"

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from marl_core.checks import text_of
+from marl_core.checks import Refusal, shown, text_of
 from marl_core.games.matrix import MatrixGame
 from marl_core.games.nfg import read_nfg
 from marl_core.games.tables import read_table
@@ -20,8 +20,12 @@ def read(path: str | os.PathLike[str]) -> MatrixGame:
     """The game in a .nfg, .csv, .tsv or .txt file."""
     try:
         with Path(path).open("rb") as file:
-            return parse(file.read(MAX_FILE_BYTES + 1))
+            content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror}") from None
-    except ValueError as error:
-        raise ValueError(f"{Path(path).name}: {error}") from None
+        raise Refusal(f"cannot read {path}: {error.strerror}") from None
+    except (TypeError, ValueError):
+        raise Refusal(f"{shown(path)} is not the path of a file") from None
+    try:
+        return parse(content)
+    except Refusal as refusal:
+        raise Refusal(f"{Path(path).name}: {refusal}") from None

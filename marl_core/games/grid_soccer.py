@@ -1,12 +1,13 @@
 """Grid soccer (Littman, 1994). Cells are (row, column) from the top left."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from marl_core.checks import discount_factor, whole_number
 from marl_core.compiling import helper, kernel
-from marl_core.games.grids import COMPASS, HEADINGS, Cell, GridGame
+from marl_core.games.grids import COMPASS, HEADINGS, Cell, Goal, GridGame, Piece
 from marl_core.step import Floats, Step
 
 ROWS, COLUMNS = 4, 5
@@ -66,6 +67,16 @@ class Soccer(GridGame):
     state_count = CELLS * (CELLS - 1) * 2
     starts = np.array([encode(*KICK_OFF, 0), encode(*KICK_OFF, 1)], np.int64)
     chances = 2
+    pitch = True
+    pieces = (
+        Piece("player", "A", "A"),
+        Piece("player", "B", "B"),
+        Piece("ball", "Ball", movable=False),
+    )
+    goals = (
+        Goal((GOAL_ROWS[0], GOAL_COLUMNS[0]), "A scores here", seat=0, rows=len(GOAL_ROWS)),
+        Goal((GOAL_ROWS[0], GOAL_COLUMNS[1]), "B scores here", seat=1, rows=len(GOAL_ROWS)),
+    )
 
     def __init__(self, discount: float) -> None:
         self.discount = discount_factor(discount)
@@ -78,6 +89,23 @@ class Soccer(GridGame):
     def position(self, state: int) -> tuple[Cell, Cell, int]:
         """A's cell, B's cell and who has the ball."""
         return decode(self.checked_state(state))
+
+    @property
+    def telling_state(self) -> int:
+        """The lecture's position, in which A must mix to get past B."""
+        return self.state(a=(1, 1), b=(1, 0), ball=0)
+
+    def cells(self, state: int, ended: bool = False) -> list[Cell]:
+        """After a goal the carrier stands in the net."""
+        a, b, ball = self.position(state)
+        players = [a, b]
+        if ended:
+            players[ball] = (players[ball][0], GOAL_COLUMNS[ball])
+        return [*players, players[ball]]
+
+    def placed(self, state: int, cells: Sequence[Cell]) -> int:
+        a, b = cells
+        return self.state(a, b, ball=self.position(state)[2])
 
     def to_dict(self) -> dict[str, Any]:
         return {"id": "soccer", "discount": self.discount}

@@ -1,6 +1,10 @@
 """What the games on a grid share. Cells are (row, column) from the top left."""
 
-from marl_core.checks import whole_number
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from marl_core.checks import Refusal, shown, whole_number
 from marl_core.compiling import helper
 from marl_core.games.base import Game
 
@@ -19,16 +23,59 @@ def neighbour(cell: int, action: int, size: int) -> int:
     return row * size + column if 0 <= row < size and 0 <= column < size else cell
 
 
+class Piece(NamedTuple):
+    kind: str  # "player", "robot", "pacman", "ghost", "item" or "ball"
+    name: str
+    label: str = ""  # what is written on it: a letter, a number or a level
+    movable: bool = True  # a ball is not: it goes with its carrier
+
+
+class Goal(NamedTuple):
+    cell: Cell  # the top one; it may lie just off the grid
+    name: str
+    seat: int | None = None  # who aims for it; None for everyone
+    rows: int = 1
+
+
 class GridGame(Game):
+    """Pieces on a grid. `pieces`, `cells` and `placed` are all that a board needs of a game."""
+
     episodic = True
     rows: int
     columns: int
+    pieces: tuple[Piece, ...]  # the players in seat order first; any that are not movable last
+    goals: tuple[Goal, ...] = ()
+    barriers: tuple[Cell, ...] = ()  # cells from which a move north fails half the time
+    pitch = False  # a sports field, with its goals outside the grid
+
+    @abstractmethod
+    def cells(self, state: int, ended: bool = False) -> Sequence[Cell | None]:
+        """Where each piece is, or None if it has left. `ended`: this state ended an episode."""
+
+    @abstractmethod
+    def placed(self, state: int, cells: Sequence[Any]) -> int:
+        """The state with the movable pieces in `cells`, and all else as in `state`."""
+
+    @property
+    def movable(self) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.pieces if piece.movable)
+
+    @property
+    def telling_state(self) -> int:
+        """The position most worth looking at."""
+        return self.display_state
+
+    def moved(self, state: int, piece: int, cell: Cell) -> int:
+        """The state with one piece put elsewhere. Refuses a cell where it cannot be."""
+        cells = list(self.cells(state))[: len(self.movable)]
+        cells[whole_number("piece", piece, 0, len(cells) - 1)] = cell
+        return self.placed(state, cells)
 
     def on_grid(self, piece: str, cell: Cell) -> Cell:
         try:
             row, column = cell
         except (TypeError, ValueError):
-            raise ValueError(f"the cell of {piece} must be (row, column), not {cell!r}") from None
+            raise Refusal(f"the cell of {piece} must be (row, column), not {shown(cell)}") from None
         return (
             whole_number(f"the row of {piece}", row, 0, self.rows - 1),
             whole_number(f"the column of {piece}", column, 0, self.columns - 1),
@@ -39,7 +86,7 @@ class GridGame(Game):
         taken: dict[Cell, str] = {}
         for piece, given in pieces.items():
             if (cell := self.on_grid(piece, given)) in taken:
-                raise ValueError(f"{taken[cell]} and {piece} cannot both be in the cell {cell}")
+                raise Refusal(f"{taken[cell]} and {piece} cannot both be in the cell {cell}")
             taken[cell] = piece
         return list(taken)
 

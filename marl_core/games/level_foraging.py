@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from marl_core.checks import discount_factor, whole_number
+from marl_core.checks import Refusal, discount_factor, has_length, shown, whole_number
 from marl_core.compiling import helper, kernel
-from marl_core.games.grids import COMPASS, Cell, GridGame, neighbour
+from marl_core.games.grids import COMPASS, Cell, GridGame, Piece, neighbour
 from marl_core.step import Floats, Ints, Step
 
 LOAD = 4
@@ -84,7 +84,7 @@ class Foraging(GridGame):
         self.size = self.rows = self.columns = whole_number("size", size, 4, 10)
         self.robots, self.items = _levels("robots", robots, 2, 3), _levels("items", items, 1, 2)
         if max(self.items) > sum(self.robots):
-            raise ValueError(
+            raise Refusal(
                 f"an item of level {max(self.items)} can never be loaded: "
                 f"the robots' levels sum to {sum(self.robots)}"
             )
@@ -96,6 +96,11 @@ class Foraging(GridGame):
         self._radices += [(self.size - 2) ** 2 + 1] * len(self.items)
         self.state_count = math.prod(self._radices)
         self.time_limit = 10 * self.size
+        self.pieces = tuple(
+            Piece(kind, f"{kind.title()} {number}", str(level))
+            for kind, levels in [("robot", self.robots), ("item", self.items)]
+            for number, level in enumerate(levels, 1)
+        )
 
     @property
     def player_names(self) -> tuple[str, ...]:
@@ -121,16 +126,20 @@ class Foraging(GridGame):
 
     def state(self, robots: Sequence[Cell], items: Sequence[Cell | None]) -> int:
         """An item that has been loaded is None."""
-        if (len(robots), len(items)) != (self.players, len(self.items)):
-            raise ValueError(f"give the cells of {self.players} robots and {len(self.items)} items")
-        present = {f"item {index + 1}": cell for index, cell in enumerate(items) if cell}
-        self.apart(dict(zip(self.player_names, robots, strict=True)) | present)
-        for name, cell in present.items():
-            if not (min(cell) > 0 and max(cell) < self.size - 1):
-                raise ValueError(f"{name} cannot lie on the edge of the grid")
-        digits = [self.number(cell) for cell in robots]
-        digits += [item_digit(self.number(cell), self.size) if cell else 0 for cell in items]
+        if not (has_length(robots, self.players) and has_length(items, len(self.items))):
+            raise Refusal(f"give the cells of {self.players} robots and {len(self.items)} items")
+        present = {f"item {n}": cell for n, cell in enumerate(items, 1) if cell is not None}
+        cells = self.apart(dict(zip(self.player_names, robots, strict=True)) | present)
+        digits = [self.number(cell) for cell in cells[: self.players]]
+        item_cells = iter(cells[self.players :])
+        for number, given in enumerate(items, 1):
+            digits.append(0 if given is None else self._digit(f"item {number}", next(item_cells)))
         return int(np.ravel_multi_index(digits, self._radices))
+
+    def _digit(self, item: str, cell: Cell) -> int:
+        if not (min(cell) > 0 and max(cell) < self.size - 1):
+            raise Refusal(f"{item} cannot lie on the edge of the grid")
+        return item_digit(self.number(cell), self.size)
 
     def position(self, state: int) -> tuple[list[Cell], list[Cell | None]]:
         """The robots' cells, and the items'."""
@@ -141,6 +150,13 @@ class Foraging(GridGame):
             [divmod(item_cell(digit, self.size), self.size) if digit else None for digit in items],
         )
 
+    def cells(self, state: int, ended: bool = False) -> list[Cell | None]:
+        robots, items = self.position(state)
+        return [*robots, *items]
+
+    def placed(self, state: int, cells: Sequence[Any]) -> int:
+        return self.state(cells[: self.players], cells[self.players :])
+
     def to_dict(self) -> dict[str, Any]:
         levels = {"robots": list(self.robots), "items": list(self.items)}
         return {"id": "foraging", "size": self.size, **levels, "discount": self.discount}
@@ -148,7 +164,7 @@ class Foraging(GridGame):
 
 def _levels(name: str, levels: Sequence[int], fewest: int, most: int) -> tuple[int, ...]:
     if not (isinstance(levels, list | tuple) and fewest <= len(levels) <= most):
-        raise ValueError(f"{name} must be a list of {fewest} or {most} levels, not {levels!r}")
+        raise Refusal(f"{name} must be a list of {fewest} or {most} levels, not {shown(levels)}")
     return tuple(whole_number(f"each level of the {name}", level, 1, 9) for level in levels)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from marl_core.checks import discount_factor
+from marl_core.checks import Refusal, discount_factor, has_length, shown
 from marl_core.compiling import kernel
 from marl_core.games.base import Game
 from marl_core.games.numbers import distinct_names
@@ -32,18 +32,28 @@ def finite_array(values: ArrayLike, name: str) -> Floats:
     try:
         array = np.array(values, dtype=float, order="C")
     except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"{name} must be numbers, in rows of equal length: {error}") from None
+        raise Refusal(f"{name} must be numbers, in rows of equal length: {error}") from None
     if array.size == 0:
-        raise ValueError(f"{name} must not be empty")
+        raise Refusal(f"{name} must not be empty")
     if array.size > MAX_PAYOFFS:
-        raise ValueError(f"{name} may hold at most {MAX_PAYOFFS:,} numbers, not {array.size:,}")
+        raise Refusal(f"{name} may hold at most {MAX_PAYOFFS:,} numbers, not {array.size:,}")
     if not (usable := np.abs(array) <= MAX_PAYOFF).all():
         index = np.argwhere(~usable)[0].tolist()
-        raise ValueError(
+        raise Refusal(
             f"{name} must be finite and within ±{MAX_PAYOFF:g}, "
             f"but the entry at {index} is {array[tuple(index)]}"
         )
     return array
+
+
+def _as_name(value: Any) -> str:
+    """Actions may be numbered. Half a character, which JSON allows, could never be saved."""
+    try:
+        text = str(value)[:MAX_NAME]
+        text.encode()
+    except (ValueError, RecursionError):
+        raise Refusal(f"a name must be text, not {shown(value)}") from None
+    return text
 
 
 class MatrixGame(Game):
@@ -59,22 +69,20 @@ class MatrixGame(Game):
     ) -> None:
         table = finite_array(payoffs, "payoffs")
         if table.ndim < 3 or len(table) != table.ndim - 1:
-            raise ValueError(
+            raise Refusal(
                 "payoffs must have the shape (players, actions of player 1, actions of "
                 f"player 2, ...) for two or more players, not {table.shape}"
             )
         counts = table.shape[1:]
         if max(counts) > MAX_ACTIONS:
-            raise ValueError(f"a player may have at most {MAX_ACTIONS} actions, not {max(counts)}")
+            raise Refusal(f"a player may have at most {MAX_ACTIONS} actions, not {max(counts)}")
         if actions is None:
             actions = [[""] * count for count in counts]
-        if tuple(map(len, actions)) != counts:
-            raise ValueError(f"actions must hold {counts} names, one list for each player")
+        if not (has_length(actions, len(counts)) and all(map(has_length, actions, counts))):
+            raise Refusal(f"actions must hold {counts} names, one list for each player")
 
-        self.name = str(name or "Your game")[:MAX_NAME]
-        self.action_names = tuple(
-            tuple(distinct_names(str(name)[:MAX_NAME] for name in names)) for names in actions
-        )
+        self.name = _as_name(name or "Your game")
+        self.action_names = tuple(tuple(distinct_names(map(_as_name, names))) for names in actions)
         self.rules = table.flatten()
         self.payoffs = table
         self.payoffs.flags.writeable = False
@@ -102,7 +110,9 @@ class LastActionGame(Game):
 
     def __init__(self, stage: MatrixGame, discount: float = 0.9) -> None:
         if not isinstance(stage, MatrixGame):
-            raise ValueError(f"only a matrix game can have its last action as state, not {stage!r}")
+            raise Refusal(
+                f"only a matrix game can have its last action as state, not {shown(stage)}"
+            )
         self.stage, self.discount = stage, discount_factor(discount)
         self.name, self.action_names, self.rules = stage.name, stage.action_names, stage.rules
         self.reward_ranges, self.zero_sum = stage.reward_ranges, stage.zero_sum
@@ -116,7 +126,7 @@ def stage_game(game: Game) -> MatrixGame:
     """The matrix game that a repeated game repeats."""
     stage = game.stage if isinstance(game, LastActionGame) else game
     if not isinstance(stage, MatrixGame):
-        raise ValueError(f"this needs a matrix game, not {game!r}")
+        raise Refusal(f"this needs a matrix game, not {shown(game)}")
     return stage
 
 

@@ -7,9 +7,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from marl_core.checks import Refusal
 from marl_core.games.matrix import MatrixGame
 from marl_core.games.numbers import read_number, write_number
-from marl_core.limits import MAX_ACTIONS, MAX_PAYOFFS
+from marl_core.limits import MAX_ACTIONS, MAX_FILE_PLAYERS, MAX_PAYOFFS
 
 Item = TypeVar("Item")
 
@@ -27,10 +28,10 @@ class _Tokens:
         self.next, self._position = (match[0], match.start()) if match else ("", len(self._text))
         return taken
 
-    def complaint(self, wanted: str) -> ValueError:
+    def complaint(self, wanted: str) -> Refusal:
         line = self._text.count("\n", 0, self._position) + 1
         found = repr(self.next[:30]) if self.next else "the end of the file"
-        return ValueError(f"line {line}: expected {wanted}, but found {found}")
+        return Refusal(f"line {line}: expected {wanted}, but found {found}")
 
     def expect(self, *words: str) -> None:
         if self.next.upper() not in words:
@@ -83,14 +84,14 @@ def read_nfg(text: str) -> MatrixGame:
         return payoffs
 
     names = tokens.braced(actions)
-    if len(names) != players or not 2 <= players <= 16 or not all(names):
-        raise ValueError(
-            "a game needs 2 to 16 players with actions for each, but the file has "
+    if len(names) != players or not 2 <= players <= MAX_FILE_PLAYERS or not all(names):
+        raise Refusal(
+            f"a game needs 2 to {MAX_FILE_PLAYERS} players with actions for each, but the file has "
             f"{players} players and actions for {sum(map(bool, names))}"
         )
     counts = [len(own) for own in names]
     if (profiles := math.prod(counts)) * players > MAX_PAYOFFS:
-        raise ValueError(f"a game may hold at most {MAX_PAYOFFS:,} payoffs")
+        raise Refusal(f"a game may hold at most {MAX_PAYOFFS:,} payoffs")
     if tokens.next.startswith('"'):
         tokens.name()  # a comment
     if tokens.next == "{":

@@ -7,6 +7,7 @@ import numpy as np
 
 from marl_core.checks import whole_number
 from marl_core.games.matrix import MatrixGame
+from marl_core.limits import MAX_SEED
 from marl_core.step import Floats
 
 
@@ -47,6 +48,6 @@ def ordinal_2x2() -> list[MatrixGame]:
 def random_ordinal(players: int, seed: int) -> MatrixGame:
     """A strictly ordinal game with two actions a player."""
     players = whole_number("players", players, 2, 3)
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(whole_number("seed", seed, 0, MAX_SEED))
     ranks = [1 + rng.permutation(2**players) for _ in range(players)]
     return MatrixGame(np.reshape(ranks, (players, *[2] * players)), name="Random ordinal game")

@@ -1,13 +1,14 @@
 """Multi-Pacman: two pacmen hunt a ghost that moves at random."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from marl_core.checks import discount_factor, whole_number
+from marl_core.checks import Refusal, discount_factor, has_length, shown, whole_number
 from marl_core.compiling import kernel
-from marl_core.games.grids import COMPASS, Cell, GridGame, neighbour
+from marl_core.games.grids import COMPASS, Cell, GridGame, Piece, neighbour
 from marl_core.step import Floats, Ints, Step
 
 
@@ -34,6 +35,11 @@ class MultiPacman(GridGame):
     zero_sum = False
     move = staticmethod(hunt)
     chances = len(COMPASS)
+    pieces = (
+        Piece("pacman", "Pacman 1", "1"),
+        Piece("pacman", "Pacman 2", "2"),
+        Piece("ghost", "Ghost"),
+    )
 
     def __init__(self, size: int, discount: float) -> None:
         self.size = self.rows = self.columns = whole_number("size", size, 4, 10)
@@ -54,6 +60,8 @@ class MultiPacman(GridGame):
         return self.state(((0, 0), (last, last)), (last // 2, self.size // 2))
 
     def state(self, pacmen: tuple[Cell, Cell], ghost: Cell) -> int:
+        if not has_length(pacmen, self.players):
+            raise Refusal(f"give the cells of {self.players} pacmen, not {shown(pacmen)}")
         state = 0
         for name, cell in zip(self.player_names, pacmen, strict=True):
             cell, ghost = self.apart({name: cell, "the ghost": ghost})
@@ -67,6 +75,14 @@ class MultiPacman(GridGame):
             divmod(c, self.size) for c in (*divmod(pacmen, self.size**2), ghost_cell)
         )
         return (first, second), ghost
+
+    def cells(self, state: int, ended: bool = False) -> list[Cell]:
+        pacmen, ghost = self.position(state)
+        return [*pacmen, ghost]
+
+    def placed(self, state: int, cells: Sequence[Cell]) -> int:
+        first, second, ghost = cells
+        return self.state((first, second), ghost)
 
     def to_dict(self) -> dict[str, Any]:
         return {"id": "multi_pacman", "size": self.size, "discount": self.discount}

@@ -1,12 +1,13 @@
 """Two races to a goal on a 3 x 3 grid (Hu and Wellman, 2003). Game 2 is the seminar's."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from marl_core.checks import discount_factor, whole_number
 from marl_core.compiling import helper, kernel
-from marl_core.games.grids import COMPASS, Cell, GridGame, neighbour
+from marl_core.games.grids import COMPASS, Cell, Goal, GridGame, Piece, neighbour
 from marl_core.step import Floats, Step
 
 SIZE = 3
@@ -47,16 +48,22 @@ class Gridworld(GridGame):
     state_count = CELLS * CELLS
     starts = np.array([LEFT_START * CELLS + RIGHT_START], np.int64)
     time_limit = 50
+    pieces = (Piece("player", "A", "A"), Piece("player", "B", "B"))
 
     def __init__(self, variant: int, discount: float | None) -> None:
         self.variant = whole_number("variant", variant, 1, 2)
         self.has_barriers = self.variant == 2
         self.name = "Gridworld" if self.has_barriers else "Crossing paths"
-        self.goals = ((0, 1), (0, 1)) if self.has_barriers else ((0, 2), (0, 0))
+        if self.has_barriers:
+            self.goals = (Goal((0, 1), "Goal"),)
+            self.barriers = (divmod(LEFT_START, SIZE), divmod(RIGHT_START, SIZE))
+        else:
+            self.goals = (Goal((0, 2), "A's goal", seat=0), Goal((0, 0), "B's goal", seat=1))
         self.chances = 4 if self.has_barriers else 1
         usual = 0.9 if self.has_barriers else 0.99
         self.discount = discount_factor(usual if discount is None else discount)
-        self.rules = np.array([self.number(goal) for goal in self.goals], float)
+        aims = [goal.cell for seat in (0, 1) for goal in self.goals if goal.seat in (seat, None)]
+        self.rules = np.array([self.number(cell) for cell in aims], float)
 
     def state(self, a: Cell, b: Cell) -> int:
         a, b = self.apart({"A": a, "B": b})
@@ -65,6 +72,12 @@ class Gridworld(GridGame):
     def position(self, state: int) -> tuple[Cell, Cell]:
         a, b = divmod(self.checked_state(state), CELLS)
         return divmod(a, SIZE), divmod(b, SIZE)
+
+    def cells(self, state: int, ended: bool = False) -> list[Cell]:
+        return list(self.position(state))
+
+    def placed(self, state: int, cells: Sequence[Cell]) -> int:
+        return self.state(*cells)
 
     def to_dict(self) -> dict[str, Any]:
         return {"id": "gridworld", "variant": self.variant, "discount": self.discount}

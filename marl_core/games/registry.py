@@ -1,8 +1,10 @@
 """Games by the stable ids that links and files use."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from marl_core.checks import Refusal, named_parts, shown
 from marl_core.games import classics
 from marl_core.games.base import Game
 from marl_core.games.grid_soccer import soccer
@@ -33,10 +35,10 @@ GAMES: dict[str, Callable[..., Any]] = {
 
 def from_dict(description: Mapping[str, Any]) -> Game:
     """The game that `game.to_dict()` describes."""
-    options = dict(description)
+    options = named_parts("a game", description)
     id = options.pop("id", None)
     if not isinstance(id, str) or id not in GAMES:
-        raise ValueError(f"there is no game {id!r}; the games are {', '.join(GAMES)}")
+        raise Refusal(f"there is no game {shown(id)}; the games are {', '.join(GAMES)}")
     if options.pop("last_action", False):
         memory = {"discount": options.pop("discount")} if "discount" in options else {}
         return LastActionGame(_build(id, options), **memory)
@@ -46,6 +48,7 @@ def from_dict(description: Mapping[str, Any]) -> Game:
 
 def _build(id: str, options: dict[str, Any]) -> Any:
     try:
-        return GAMES[id](**options)
+        inspect.signature(GAMES[id]).bind(**options)
     except TypeError as error:
-        raise ValueError(f"the options of the game {id} do not fit it: {error}") from None
+        raise Refusal(f"the options of the game {id} do not fit it: {error}") from None
+    return GAMES[id](**options)

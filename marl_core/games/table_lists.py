@@ -6,8 +6,10 @@ import re
 
 import numpy as np
 
+from marl_core.checks import Refusal
 from marl_core.games.cells import Row, check_width, payoffs_in
 from marl_core.games.matrix import MatrixGame
+from marl_core.limits import MAX_FILE_PLAYERS
 
 PAYOFF_HEADING = re.compile("payoff|reward|utility", re.IGNORECASE)
 
@@ -22,6 +24,8 @@ def read_list(heading: Row, rows: list[Row]) -> MatrixGame:
         ),
     )
     players, spellings = len(order) // 2, dict[tuple[int, str], str]()
+    if players > MAX_FILE_PLAYERS:
+        raise heading[-1].complaint(f"a game may have at most {MAX_FILE_PLAYERS} players")
     outcomes: dict[tuple[str, ...], list[float]] = {}
     for row in rows:
         check_width(row, len(heading))
@@ -36,6 +40,6 @@ def read_list(heading: Row, rows: list[Row]) -> MatrixGame:
     names = [list(dict.fromkeys(own)) for own in zip(*outcomes, strict=True)]
     if len(outcomes) < math.prod(map(len, names)):
         missing = next(joint for joint in itertools.product(*names) if joint not in outcomes)
-        raise ValueError(f"no row has the actions {', '.join(missing)}")
+        raise Refusal(f"no row has the actions {', '.join(missing)}")
     payoffs = np.transpose([outcomes[joint] for joint in itertools.product(*names)])
     return MatrixGame(payoffs.reshape(len(names), *map(len, names)), names)

@@ -11,6 +11,7 @@ import itertools
 
 import numpy as np
 
+from marl_core.checks import Refusal
 from marl_core.games.cells import rows_of
 from marl_core.games.matrix import MatrixGame
 from marl_core.games.numbers import as_text, write_number
@@ -23,7 +24,7 @@ def read_table(text: str) -> MatrixGame:
     if not any(cell.numbers for row in rows for cell in row):
         if len(rows) > 1:
             raise rows[-1][-1].complaint(f"{rows[-1][-1].text[:30]!r} is not a payoff")
-        raise ValueError('the table has no payoffs: write a row like "1,2  2,4" on each line')
+        raise Refusal('the table has no payoffs: write a row like "1,2  2,4" on each line')
     for cell in (cell for row in rows for cell in row):
         if cell.text.lower() in ("total", "totals", "sum", "average", "mean"):
             raise cell.complaint(

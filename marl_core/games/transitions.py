@@ -8,6 +8,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from marl_core.checks import Refusal
 from marl_core.compiling import for_signature, kernel
 from marl_core.games.base import Game
 from marl_core.step import MOVE, STEP_TYPE, Floats, Ints, Step
@@ -56,7 +57,7 @@ def can_tabulate(game: Game) -> bool:
 def transitions(game: Game) -> Transitions:
     shape = (game.state_count, game.situations // game.state_count, game.chances)
     if not can_tabulate(game):
-        raise ValueError(
+        raise Refusal(
             f"{game.name} has {np.prod(shape):,} outcomes; "
             f"exact answers are computed for at most {MOST_OUTCOMES:,}"
         )

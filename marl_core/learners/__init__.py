@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from marl_core.checks import Refusal, named_parts, shown
 from marl_core.learners.base import Learner, Need
 from marl_core.learners.cards import Card, Line, Theory, Update
 from marl_core.learners.correlated_q import CorrelatedQ
@@ -46,8 +47,8 @@ REGISTRY = {learner.id: learner for learner in _IN_MENU_ORDER}
 
 def from_dict(description: Mapping[str, Any]) -> Learner:
     """The learner that `learner.to_dict()` describes."""
-    settings = dict(description)
+    settings = named_parts("a learner", description)
     id = settings.pop("id", None)
     if not isinstance(id, str) or id not in REGISTRY:
-        raise ValueError(f"there is no learner {id!r}; the learners are {', '.join(REGISTRY)}")
+        raise Refusal(f"there is no learner {shown(id)}; the learners are {', '.join(REGISTRY)}")
     return REGISTRY[id](**settings)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from marl_core.checks import Refusal, shown
 from marl_core.games import Game, Soccer
 from marl_core.learners.cards import Card, Line, Update
 from marl_core.learners.settings import Rate, Setting, uniform
@@ -75,16 +76,16 @@ class Learner(BaseModel):
         try:
             super().__init__(**settings)
         except ValidationError as error:
-            raise ValueError(self._explain(error)) from None
+            raise Refusal(self._explain(error)) from None
 
     @classmethod
     def _explain(cls, error: ValidationError) -> str:
         first = error.errors()[0]
         name = ".".join(part for part in first["loc"] if isinstance(part, str))
         if first["type"] == "extra_forbidden":
-            return f"{cls.title} has no setting {name!r}; it has {', '.join(cls.model_fields)}"
+            return f"{cls.title} has no setting {shown(name)}; it has {', '.join(cls.model_fields)}"
         reason = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        return f"{cls.title}, {name}: {reason} (got {first['input']!r:.60})"
+        return f"{cls.title}, {name}: {reason} (got {shown(first['input'])})"
 
     @classmethod
     @functools.cache
@@ -113,7 +114,7 @@ class Learner(BaseModel):
     def resolved(self, game: Game, seat: int) -> Self:
         """This learner with every setting filled in and checked against its seat."""
         if objection := self.objection(game):
-            raise ValueError(f"{objection}, so it cannot play {game.name}")
+            raise Refusal(f"{objection}, so it cannot play {game.name}")
         count = game.action_counts[seat]
         policies = [name for name, setting in self.settings().items() if setting.kind == "policy"]
         defaults = dict.fromkeys(policies, uniform(count)) | self.defaults(game, seat)
@@ -121,7 +122,7 @@ class Learner(BaseModel):
         learner = self.but(**unset) if unset else self
         for name in policies:
             if (given := np.shape(getattr(learner, name))[-1]) != count:
-                raise ValueError(
+                raise Refusal(
                     f"{self.title}, {name}: has {given} probabilities, "
                     f"but {game.player_names[seat]} has {count} actions"
                 )

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 import numpy as np
 from pydantic import BeforeValidator
 
+from marl_core.checks import Refusal
 from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Learner
@@ -55,13 +56,13 @@ class Fixed(Scripted):
         Setting("π", "Policy", "The chance of each action, for ever.", "policy"),
     ] = None
 
-    def __init__(self, policy: Any = None, **settings: Any) -> None:
+    def __init__(self, /, policy: Any = None, **settings: Any) -> None:
         super().__init__(**settings | {"policy": policy})
 
     def resolved(self, game: Game, seat: int) -> Self:
         rows = [row for row in self.policy or () if isinstance(row, tuple)]
         if rows and (len(rows) != game.state_count or len(set(map(len, rows))) > 1):
-            raise ValueError(
+            raise Refusal(
                 f"{self.title}, policy: needs {game.state_count} rows of equal length, "
                 f"one for each state of {game.name} (got {len(rows)} rows)"
             )

@@ -1,5 +1,6 @@
 """The kinds of setting that a learner can have. Sliders and links are made from these."""
 
+import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,15 +8,15 @@ from numbers import Real
 from typing import Annotated, Any, Literal
 
 import numpy as np
-import pydantic
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
+from marl_core.checks import Refusal, shown
 from marl_core.limits import MAX_PAYOFF
 
+SUM_TOLERANCE = 1e-6
 
-@pydantic.dataclasses.dataclass(
-    frozen=True, config=pydantic.ConfigDict(allow_inf_nan=False, extra="forbid")
-)
+
+@dataclass(frozen=True)
 class Rate:
     """A rate that has halved after `half_life` steps; without one it is constant.
 
@@ -23,9 +24,23 @@ class Rate:
     halving every `half_life` steps.
     """
 
-    start: Annotated[float, Field(ge=0, le=1)]
-    half_life: Annotated[float, Field(ge=1)] | None = None
+    start: Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+    half_life: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
     decay: Literal["hyperbolic", "geometric"] = "hyperbolic"
+
+    def __post_init__(self) -> None:
+        for name, check in _rate_checks().items():
+            given = getattr(self, name)
+            try:
+                object.__setattr__(self, name, check.validate_python(given))
+            except ValidationError as error:
+                reason = error.errors()[0]["msg"].removeprefix("Input ")
+                raise Refusal(f"Rate, {name}: {reason} (got {shown(given)})") from None
+
+
+@functools.cache
+def _rate_checks() -> dict[str, TypeAdapter[Any]]:
+    return {name: TypeAdapter(hint) for name, hint in Rate.__annotations__.items()}
 
 
 @dataclass(frozen=True)
@@ -54,14 +69,14 @@ def _as_rate(value: Any) -> Any:
 def probabilities(values: Any) -> tuple[float, ...]:
     try:
         policy = np.array(values, dtype=float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         policy = np.zeros(())
     if policy.ndim != 1:
-        raise ValueError("must be a list of probabilities, one for each action")
-    if not (policy >= 0).all():
-        raise ValueError("probabilities must be numbers from 0 to 1")
-    if not math.isclose(policy.sum(), 1, abs_tol=1e-6):
-        raise ValueError(f"probabilities must sum to 1, but these sum to {policy.sum():g}")
+        raise Refusal("must be a list of probabilities, one for each action")
+    if not ((policy >= 0) & (policy <= 1 + SUM_TOLERANCE)).all():
+        raise Refusal("probabilities must be numbers from 0 to 1")
+    if not math.isclose(policy.sum(), 1, abs_tol=SUM_TOLERANCE):
+        raise Refusal(f"probabilities must sum to 1, but these sum to {policy.sum():g}")
     return tuple(policy.tolist())
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from marl_core.checks import whole_number
+from marl_core.checks import Refusal, whole_number
 from marl_core.compiling import compiled, helper, kernel
 from marl_core.games import Game, stage_game
 from marl_core.solvers.linear_programs import maximise
@@ -147,14 +147,14 @@ def solve_correlated(
 def _flattened(game: Game) -> tuple[Floats, Ints]:
     payoffs = stage_game(game).payoffs
     if reason := objection(game):
-        raise ValueError(reason)
+        raise Refusal(reason)
     return payoffs.reshape(game.players, -1).copy(), np.array(game.action_counts, np.int64)
 
 
 def correlated_equilibrium(game: Game, objective: str = "utilitarian", player: int = 0) -> Floats:
     """A joint distribution `[a1, ..., an]`. The libertarian one is the best for `player`."""
     if objective not in OBJECTIVES:
-        raise ValueError(f"objective must be one of {', '.join(OBJECTIVES)}, not {objective!r}")
+        raise Refusal(f"objective must be one of {', '.join(OBJECTIVES)}, not {objective!r}")
     payoffs, counts = _flattened(game)
     player = whole_number("player", player, 0, game.players - 1)
     joint_policy = np.empty(payoffs.shape[1])

@@ -11,6 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from marl_core.checks import Refusal
 from marl_core.compiling import compiled, helper
 from marl_core.step import Floats, Ints
 
@@ -106,7 +107,7 @@ def solve_again(problem: Floats, answer: Floats) -> None:
     if problem.size > QUICK_EXACT_PROBLEM and _solve_by_highs(problem, answer):
         return
     if problem.size > LARGEST_EXACT_PROBLEM:
-        raise ValueError("these payoffs span too many magnitudes to solve")
+        raise Refusal("these payoffs span too many magnitudes to solve")
     exact = np.vectorize(Fraction, otypes=[object])(problem)
     _simplex(exact, np.empty(len(answer), np.int64), answer, 0, 10**9)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from marl_core.checks import whole_number
+from marl_core.checks import Refusal, whole_number
 from marl_core.compiling import kernel
 from marl_core.games import Game
 from marl_core.games.matrix import finite_array
@@ -67,7 +67,7 @@ def _iterate_values(
             change, values[state] = max(change, abs(best - values[state])), best
         if change <= precision:
             return
-    raise ValueError("the values did not settle: use a discount further from 1")
+    raise Refusal("the values did not settle: use a discount further from 1")
 
 
 def _solve_mdp(
@@ -85,15 +85,15 @@ def _solve_mdp(
 
 def _two_players(game: Game, task: str) -> None:
     if game.players != 2:
-        raise ValueError(f"{task} needs a game of two players, and {game.name} has {game.players}")
+        raise Refusal(f"{task} needs a game of two players, and {game.name} has {game.players}")
 
 
 def _policy_table(game: Game, policy: ArrayLike, seat: int) -> Floats:
     table, shape = finite_array(policy, "the policy"), (game.state_count, game.action_counts[seat])
     if table.shape not in (shape, shape[1:]):
-        raise ValueError(f"the policy must have the shape {shape}, not {table.shape}")
+        raise Refusal(f"the policy must have the shape {shape}, not {table.shape}")
     if table.min() < 0 or np.abs(table.sum(axis=-1) - 1).max() > 1e-5:
-        raise ValueError("each row of the policy must hold probabilities that sum to 1")
+        raise Refusal("each row of the policy must hold probabilities that sum to 1")
     return np.broadcast_to(table / table.sum(axis=-1, keepdims=True), shape)
 
 
@@ -101,7 +101,7 @@ def _policy_table(game: Game, policy: ArrayLike, seat: int) -> Floats:
 def solve_zero_sum(game: Game) -> ZeroSumSolution:
     """Shapley iteration: solve every stage game, back the values up, and repeat."""
     if not game.zero_sum:
-        raise ValueError(f"{game.name} is not a zero-sum game of two players")
+        raise Refusal(f"{game.name} is not a zero-sum game of two players")
     next_states, done, rewards = transitions(game)
     going_on, now = game.discount * ~done, rewards[0].mean(axis=-1)
     rows, columns = (np.empty((game.state_count, count)) for count in game.action_counts)
@@ -113,7 +113,7 @@ def solve_zero_sum(game: Game) -> ZeroSumSolution:
         if np.abs(values - before).max() <= 100 * PRECISION * game.reward_spread(0):
             break
     else:
-        raise ValueError("the values did not settle: use a discount further from 1")
+        raise Refusal("the values did not settle: use a discount further from 1")
     gap = stage_games.max(axis=1).min(axis=1) - stage_games.min(axis=2).max(axis=1)
     must_mix = gap > 1e-7 * game.reward_spread(0)
     for array in (values, rows, columns, stage_games, must_mix):
@@ -154,7 +154,7 @@ def exact_match(game: Game, policies: Sequence[ArrayLike]) -> Match:
     """What Littman's test of two frozen policies gives on average, without sampling."""
     _two_players(game, "a match")
     if not game.episodic or len(policies) != 2:
-        raise ValueError("a match needs a game that ends, and a policy for each player")
+        raise Refusal("a match needs a game that ends, and a policy for each player")
     first, second = (_policy_table(game, policy, seat) for seat, policy in enumerate(policies))
     table, shape = transitions(game), (game.state_count, 1, -1)
     next_states, done = table.next_states.reshape(shape), table.done.reshape(shape)
@@ -175,7 +175,7 @@ def exact_match(game: Game, policies: Sequence[ArrayLike]) -> Match:
 def shortest_episode(game: Game) -> float:
     """The fewest steps, on average, in which the players could end the game if they teamed up."""
     if not game.episodic:
-        raise ValueError(f"{game.name} has no episodes")
+        raise Refusal(f"{game.name} has no episodes")
     next_states, done, _ = transitions(game)
     cost = np.full(next_states.shape[:2], -1.0)
     # The floor stops the count in states that no episode reaches and none could leave.

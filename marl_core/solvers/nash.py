@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 
+from marl_core.checks import Refusal
 from marl_core.games import Game, stage_game
 from marl_core.solvers import bimatrix
 from marl_core.solvers.exact_corners import exact_equilibria
@@ -45,13 +46,13 @@ def nash_equilibria(game: Game) -> list[Profile]:
     strategies = np.split(found, np.cumsum(game.action_counts)[:-1], axis=1)
     allowed = [1e-7 * (high - low) + 1e-13 * abs(high) for low, high in game.reward_ranges]
     if not len(found) or (allowed < deviation_gains(game, strategies).T).any():
-        raise ValueError("no equilibrium could be verified: the payoffs span too many magnitudes")
+        raise Refusal("no equilibrium could be verified: the payoffs span too many magnitudes")
     return list(zip(*strategies, strict=True))
 
 
 def _extreme_equilibria(payoffs: Floats) -> Floats:
     if objection := bimatrix.objection(*payoffs.shape[1:]):
-        raise ValueError(objection)
+        raise Refusal(objection)
     if floats_suffice(payoffs):
         found = bimatrix.extreme_equilibria(payoffs.copy())
         if len(found):
@@ -64,7 +65,7 @@ def _some_equilibria(game: Game) -> Floats:
     counts = np.array(game.action_counts, np.int64)
     pure = pure_equilibria(game)
     if len(pure) > MOST_PURE_EQUILIBRIA:
-        raise ValueError(f"this game has {len(pure):,} pure equilibria, too many to list")
+        raise Refusal(f"this game has {len(pure):,} pure equilibria, too many to list")
     found = [
         np.concatenate([np.eye(count)[action] for count, action in zip(counts, cell, strict=True)])
         for cell in pure

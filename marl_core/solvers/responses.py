@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from marl_core.checks import whole_number
+from marl_core.checks import Refusal, whole_number
 from marl_core.games import Game, stage_game
 from marl_core.solvers.zero_sum import minimax
 from marl_core.step import Floats
@@ -20,13 +20,14 @@ def action_values(game: Game, player: int, profile: Sequence[ArrayLike]) -> Floa
     Strategies may carry leading axes, such as time; the result then does too.
     """
     player = whole_number("player", player, 0, game.players - 1)
-    strategies = [np.asarray(strategy, dtype=float) for strategy in profile]
+    try:
+        strategies = [np.asarray(strategy, dtype=float) for strategy in profile]
+    except (TypeError, ValueError, OverflowError):
+        raise Refusal("the profile must hold a list of probabilities for each player") from None
     if tuple(strategy.shape[-1] if strategy.ndim else 0 for strategy in strategies) != (
         game.action_counts
     ):
-        raise ValueError(
-            f"the profile needs one strategy a player, of lengths {game.action_counts}"
-        )
+        raise Refusal(f"the profile needs one strategy a player, of lengths {game.action_counts}")
     operands: list[Any] = [stage_game(game).payoffs[player], list(range(game.players))]
     for other, strategy in enumerate(strategies):
         if other != player:

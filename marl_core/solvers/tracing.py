@@ -9,6 +9,7 @@ double back, so it is followed by its length. A point is (log x, v - mu, log mu)
 
 import numpy as np
 
+from marl_core.checks import Refusal
 from marl_core.compiling import compiled, helper
 from marl_core.solvers.linear_systems import eliminate
 from marl_core.solvers.stage_games import action_in, stride_of
@@ -185,4 +186,4 @@ def trace_equilibrium(payoffs: Floats, counts: Ints, prior_number: int) -> Float
             profile = _as_profile(end, owners, negligible)
             if _largest_gain(scaled, slots, owners, profile) <= 1e-9:
                 return profile
-    raise ValueError("no equilibrium could be verified: the payoffs span too many magnitudes")
+    raise Refusal("no equilibrium could be verified: the payoffs span too many magnitudes")

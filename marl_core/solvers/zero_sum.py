@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from marl_core.checks import Refusal
 from marl_core.compiling import compiled, helper, kernel
 from marl_core.games.matrix import finite_array
 from marl_core.solvers.linear_programs import TOLERANCE, maximise
@@ -87,6 +88,6 @@ def minimax(matrix: ArrayLike) -> Minimax:
     """
     payoffs = finite_array(matrix, "the matrix")
     if payoffs.ndim != 2:
-        raise ValueError(f"the matrix must have rows and columns, not the shape {payoffs.shape}")
+        raise Refusal(f"the matrix must have rows and columns, not the shape {payoffs.shape}")
     row, column = np.empty(payoffs.shape[0]), np.empty(payoffs.shape[1])
     return Minimax(solve_minimax(payoffs, row, column, True), row, column)

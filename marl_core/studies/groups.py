@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from marl_core import games
-from marl_core.checks import whole_number
+from marl_core.checks import Refusal, whole_number
 from marl_core.experiment import Experiment
 from marl_core.games import MatrixGame
 from marl_core.games.numbers import distinct_names
@@ -50,7 +50,7 @@ class MixedGroups:
         for learner in self.learners:
             Experiment(self.game(0, 0), [learner] * self.players, self.steps)
         if not self.learners:
-            raise ValueError("a group needs at least one learner")
+            raise Refusal("a group needs at least one learner")
 
     @property
     def names(self) -> list[str]:

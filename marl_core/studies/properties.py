@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from marl_core import games, outcomes
-from marl_core.checks import whole_number
+from marl_core.checks import Refusal, shown, whole_number
 from marl_core.experiment import Experiment
-from marl_core.learners import REGISTRY, Fixed
+from marl_core.learners import REGISTRY, Fixed, Learner
 from marl_core.limits import MAX_RUNS
 from marl_core.simulation import Simulation
 from marl_core.studies.runner import Rows, Study
@@ -19,6 +20,7 @@ from marl_core.studies.runner import Rows, Study
 if TYPE_CHECKING:
     import pandas as pd
 
+STEPS = 1_000_000
 # Rational: the chance of the best response. Convergent: the gap. Mixed: the share of the time.
 RATIONAL_ABOVE, CONVERGENT_BELOW, MIXED_ABOVE = 0.9, 0.1, 0.25
 
@@ -27,24 +29,28 @@ def tested_learners() -> list[str]:
     return [id for id, learner in REGISTRY.items() if learner.card.theory]
 
 
-def against_bias(id: str, seed: int = 0) -> Experiment:
+def _starting(learner: Learner, start: tuple[float, float]) -> Learner:
+    if not isinstance(learner, Learner):
+        raise Refusal(f"this needs a learner, such as learners.PHC(), not {shown(learner)}")
+    return learner.but(start=start)
+
+
+def against_bias(learner: Learner, seed: int = 0, steps: int = STEPS) -> Experiment:
     """It starts out favouring Tails, against an opponent that makes Heads its best response."""
-    seated = [REGISTRY[id](start=(0.2, 0.8)), Fixed((0.8, 0.2))]
-    return Experiment(games.matching_pennies(), seated, seed=seed)
+    seated = [_starting(learner, (0.2, 0.8)), Fixed((0.8, 0.2))]
+    return Experiment(games.matching_pennies(), seated, steps, seed)
 
 
-def self_play(id: str, seed: int = 0) -> Experiment:
-    seated = [REGISTRY[id](start=start) for start in [(0.85, 0.15), (0.25, 0.75)]]
-    return Experiment(games.matching_pennies(), seated, seed=seed)
+def self_play(learner: Learner, seed: int = 0, steps: int = STEPS) -> Experiment:
+    seated = [_starting(learner, start) for start in [(0.85, 0.15), (0.25, 0.75)]]
+    return Experiment(games.matching_pennies(), seated, steps, seed)
 
 
-def _measure(ids: list[str], index: int) -> Rows:
-    seed, which = divmod(index, len(ids))
-    alone, both = (
-        Simulation(make(ids[which], seed)).finish() for make in (against_bias, self_play)
-    )
+def _measure(trials: list[tuple[Experiment, Experiment]], index: int) -> Rows:
+    seed, which = divmod(index, len(trials))
+    alone, both = (Simulation(experiment.but(seed=seed)).finish() for experiment in trials[which])
     row = {
-        "learner": ids[which],
+        "learner": alone.experiment.learners[0].id,
         "seed": seed,
         "best_response": alone.mean_policies[0][outcomes.ending(alone), 0].mean(),
         "gap": outcomes.gap(both),
@@ -54,10 +60,19 @@ def _measure(ids: list[str], index: int) -> Rows:
     return [row]
 
 
-def properties_study(seeds: int = 3) -> Study:
-    ids = tested_learners()
-    count = len(ids) * whole_number("seeds", seeds, 1, MAX_RUNS)
-    return Study("Rational and convergent", functools.partial(_measure, ids), count)
+def properties_study(
+    seeds: int = 3, learners: Sequence[Learner] | None = None, steps: int = STEPS
+) -> Study:
+    """A row for each learner and seed; by default every tested learner, as it comes."""
+    if learners is None:
+        learners = [REGISTRY[id]() for id in tested_learners()]
+    if not (isinstance(learners, Sequence) and learners):
+        raise Refusal(f"learners must be a list of one or more learners, not {shown(learners)}")
+    trials = [(against_bias(own, steps=steps), self_play(own, steps=steps)) for own in learners]
+    if len({learner.id for learner in learners}) < len(learners):
+        raise Refusal("the table knows a learner by its id, so each can take part only once")
+    count = len(trials) * whole_number("seeds", seeds, 1, MAX_RUNS)
+    return Study("Rational and convergent", functools.partial(_measure, trials), count)
 
 
 def verdicts(table: pd.DataFrame) -> pd.DataFrame:

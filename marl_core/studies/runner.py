@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from tqdm import tqdm
 
+from marl_core.checks import Refusal
 from marl_core.limits import MAX_RUNS
 from marl_core.simulation import stop_signal
 
@@ -61,7 +62,7 @@ class Study:
 
     def __post_init__(self) -> None:
         if self.count > MAX_RUNS:
-            raise ValueError(f"a study may have {MAX_RUNS:,} tasks, and this has {self.count:,}")
+            raise Refusal(f"a study may have {MAX_RUNS:,} tasks, and this has {self.count:,}")
 
     def _stoppable(self, stop: threading.Event, index: int) -> Rows:
         token = stop_signal.set(stop)

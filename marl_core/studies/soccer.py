@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from marl_core import games, solvers
-from marl_core.checks import whole_number
+from marl_core.checks import Refusal, shown, whole_number
 from marl_core.experiment import Experiment
-from marl_core.learners import PHC, Fixed, HandBuilt, Learner, MinimaxQ, QLearning, Rate, WoLFPHC
-from marl_core.limits import MAX_RUNS, MAX_SEED
+from marl_core.games import Game
+from marl_core.learners import PHC, Fixed, HandBuilt, Learner, MinimaxQ, QLearning, WoLFPHC
+from marl_core.limits import MAX_RUNS, MAX_SEED, MAX_STEPS
 from marl_core.simulation import Simulation
 from marl_core.step import Floats
 from marl_core.studies.runner import Rows, Study, seed_for
@@ -22,12 +24,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 STEPS = 1_000_000
-LITTMAN_LEARNERS: dict[str, tuple[Learner, Learner]] = {
-    "MR": (MinimaxQ(), Fixed()),
-    "MM": (MinimaxQ(), MinimaxQ()),
-    "QR": (QLearning(), Fixed()),
-    "QQ": (QLearning(), QLearning()),
-}
+MINIMAX_Q, Q_LEARNING, WOLF_PHC = MinimaxQ(), QLearning(), WoLFPHC()
+# Who learns, then against whom: Minimax-Q, Q-learning or a random player.
+LITTMAN_LEARNERS = ("MR", "MM", "QR", "QQ")
 OPPONENTS = ("random", "hand-built", "challenger", "best response")
 # Littman's table 3, as published: (% won, games) for MR, MM, QR and QQ.
 PUBLISHED = {
@@ -37,39 +36,72 @@ PUBLISHED = {
 }
 
 
-def opponent_for(policy: Floats, opponent: str, seed: int = 0) -> Floats:
-    """B's policy against a frozen policy of A's. A challenger is a Q-learner trained on it."""
-    game = games.soccer()
+def _one_of(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise Refusal(f"{name} must be one of {', '.join(choices)}, not {shown(value)}")
+
+
+def opponent_for(
+    policy: Floats,
+    opponent: str,
+    seed: int = 0,
+    challenger: Learner = Q_LEARNING,
+    game: Game | None = None,
+) -> Floats:
+    """B's policy against a frozen policy of A's. A challenger trains on it for `STEPS` steps."""
+    _one_of("opponent", opponent, OPPONENTS)
+    game = games.soccer() if game is None else game
     if opponent == "best response":
         return solvers.exact_best_response(game, policy).policy
-    players = {"random": Fixed(), "hand-built": HandBuilt(), "challenger": QLearning()}
-    if opponent not in players:
-        raise ValueError(f"opponent must be one of {', '.join(OPPONENTS)}, not {opponent!r}")
-    simulation = frozen(game, [policy, players[opponent]], STEPS, seed_for(seed, 1))
+    players = {"random": Fixed(), "hand-built": HandBuilt(), "challenger": challenger}
+    seed = seed_for(whole_number("seed", seed, 0, MAX_SEED), 1)
+    simulation = frozen(game, [policy, players[opponent]], STEPS, seed)
     if opponent == "challenger":
         simulation.finish()
     return simulation.policies()[1]
 
 
-def littman_training(learner: str, seed: int) -> Experiment:
-    return Experiment(games.soccer(), LITTMAN_LEARNERS[learner], STEPS, seed)
+def littman_training(
+    learner: str,
+    seed: int,
+    minimax_q: Learner = MINIMAX_Q,
+    q_learning: Learner = Q_LEARNING,
+    steps: int = STEPS,
+) -> Experiment:
+    _one_of("learner", learner, LITTMAN_LEARNERS)
+    players = {"M": minimax_q, "Q": q_learning, "R": Fixed()}
+    return Experiment(games.soccer(), [players[letter] for letter in learner], steps, seed)
 
 
-def _littman_column(first_seed: int, index: int) -> Rows:
-    later, column = divmod(index, len(LITTMAN_LEARNERS))
-    learner, seed = list(LITTMAN_LEARNERS)[column], first_seed + later
-    policy = Simulation(littman_training(learner, seed), samples=1).finish().final_policy(0)
+def _littman_column(trainings: list[Experiment], challenger: Learner, index: int) -> Rows:
+    later, column = divmod(index, len(trainings))
+    learner, training = LITTMAN_LEARNERS[column], trainings[column]
+    seed = training.seed + later
+    policy = Simulation(training.but(seed=seed), samples=1).finish().final_policy(0)
     rows: Rows = []
     for opponent in OPPONENTS:
-        match = solvers.exact_match(games.soccer(), [policy, opponent_for(policy, opponent, seed)])
+        reply = opponent_for(policy, opponent, seed, challenger)
+        match = solvers.exact_match(training.game, [policy, reply])
         rows.append({"learner": learner, "opponent": opponent, **match._asdict(), "seed": seed})
     return rows
 
 
-def littman_study(seed: int = 0, seeds: int = 1) -> Study:
-    task = functools.partial(_littman_column, whole_number("seed", seed, 0, MAX_SEED))
-    count = len(LITTMAN_LEARNERS) * whole_number("seeds", seeds, 1, MAX_RUNS)
-    return Study("Littman's table", task, count)
+def littman_study(
+    seed: int = 0,
+    seeds: int = 1,
+    minimax_q: Learner = MINIMAX_Q,
+    q_learning: Learner = Q_LEARNING,
+    steps: int = STEPS,
+) -> Study:
+    """`q_learning` is also the challenger."""
+    trainings = [
+        littman_training(learner, seed, minimax_q, q_learning, steps)
+        for learner in LITTMAN_LEARNERS
+    ]
+    count = len(trainings) * whole_number("seeds", seeds, 1, MAX_RUNS)
+    return Study(
+        "Littman's table", functools.partial(_littman_column, trainings, q_learning), count
+    )
 
 
 def littman_table(seed: int = 0, seeds: int = 1, executor: Executor | None = None) -> pd.DataFrame:
@@ -77,47 +109,81 @@ def littman_table(seed: int = 0, seeds: int = 1, executor: Executor | None = Non
     return littman_study(seed, seeds).run(executor)
 
 
-def _seminar_trainings() -> dict[str, tuple[Learner, Learner, int]]:
-    wolf = WoLFPHC().resolved(games.soccer(), 0)
+# Who learns, against whom, and for how many times the study's steps.
+_LINE_UPS = {
+    "Minimax-Q": ("Minimax-Q", "Minimax-Q", 1),
+    "WoLF": ("WoLF", "WoLF", 1),
+    "PHC(L)": ("PHC(L)", "PHC(L)", 1),
+    "PHC(W)": ("PHC(W)", "PHC(W)", 1),
+    "WoLF 2x": ("WoLF", "WoLF", 2),
+    "WoLF against PHC": ("WoLF", "PHC(W)", 1),
+    "WoLF against PHC 2x": ("WoLF", "PHC(W)", 2),
+    "WoLF against Q": ("WoLF", "Q", 1),
+    "WoLF against Q 2x": ("WoLF", "Q", 2),
+}
+SEMINAR_TRAININGS = tuple(_LINE_UPS)
+
+
+class _Bar(NamedTuple):
+    name: str
+    training: Experiment
+    tests: list[int]  # the steps after which it is tested
+
+
+def _hill_climbers(wolf_phc: WoLFPHC) -> dict[str, Learner]:
+    """PHC at WoLF's pace while winning, and at its pace while losing."""
+    if not isinstance(wolf_phc, WoLFPHC):
+        raise Refusal(f"wolf_phc must be a learners.WoLFPHC, not {shown(wolf_phc)}")
+    wolf = wolf_phc.resolved(games.soccer(), 0)
     assert wolf.delta and wolf.ratio
-    fast = PHC(delta=Rate(wolf.delta.start * wolf.ratio, wolf.delta.half_life))
-    return {
-        "Minimax-Q": (MinimaxQ(), MinimaxQ(), STEPS),
-        "WoLF": (wolf, wolf, STEPS),
-        "PHC(L)": (fast, fast, STEPS),
-        "PHC(W)": (PHC(), PHC(), STEPS),
-        "WoLF 2x": (wolf, wolf, 2 * STEPS),
-        "WoLF against PHC": (wolf, PHC(), STEPS),
-        "WoLF against PHC 2x": (wolf, PHC(), 2 * STEPS),
-        "WoLF against Q": (wolf, QLearning(), STEPS),
-        "WoLF against Q 2x": (wolf, QLearning(), 2 * STEPS),
-    }
+    if (losing := wolf.delta.start * wolf.ratio) > 1:
+        raise Refusal(
+            f"PHC(L) steps by WoLF's delta times its ratio, and {losing:g} is more than 1"
+        )
+    slow = PHC(**{name: value for name, value in wolf if name != "ratio"})
+    return {"PHC(W)": slow, "PHC(L)": slow.but(delta=dataclasses.replace(wolf.delta, start=losing))}
 
 
-SEMINAR_TRAININGS = _seminar_trainings()
-MORE_STEPS, TEST_EVERY = 250_000, 50_000
-
-
-def _seminar_bar(first_seed: int, judge: str, index: int) -> Rows:
+def _seminar_bar(bars: list[_Bar], judge: str, challenger: Learner, index: int) -> Rows:
     """Train; then train on, testing now and then, and keep the worst result."""
-    later, bar = divmod(index, len(SEMINAR_TRAININGS))
-    name, (first, second, steps) = list(SEMINAR_TRAININGS.items())[bar]
-    game, seed = games.soccer(), first_seed + later
-    simulation = Simulation(Experiment(game, [first, second], steps + MORE_STEPS, seed), samples=1)
-    results = []
-    for step in range(steps, steps + MORE_STEPS + 1, TEST_EVERY):
-        simulation.advance(step - simulation.steps_done)
+    later, bar = divmod(index, len(bars))
+    name, training, tests = bars[bar]
+    seed = training.seed + later
+    simulation, results = Simulation(training.but(seed=seed), samples=1), []
+    for step in tests:
+        for _ in simulation.advancing(step):  # in pieces, so that it can be stopped
+            pass
         policy = simulation.policies()[0]
-        results.append(solvers.exact_match(game, [policy, opponent_for(policy, judge, seed)]).won)
+        reply = opponent_for(policy, judge, seed, challenger)
+        results.append(solvers.exact_match(training.game, [policy, reply]).won)
     return [{"learner": name, "opponent": judge, "won": np.fmin.reduce(results), "seed": seed}]
 
 
-def seminar_study(seed: int = 0, seeds: int = 5, judge: str = "best response") -> Study:
-    if judge not in OPPONENTS:
-        raise ValueError(f"judge must be one of {', '.join(OPPONENTS)}, not {judge!r}")
-    task = functools.partial(_seminar_bar, whole_number("seed", seed, 0, MAX_SEED), judge)
-    count = len(SEMINAR_TRAININGS) * whole_number("seeds", seeds, 1, MAX_RUNS)
-    return Study("The seminar's bars", task, count)
+def seminar_study(
+    seed: int = 0,
+    seeds: int = 5,
+    judge: str = "best response",
+    minimax_q: Learner = MINIMAX_Q,
+    wolf_phc: WoLFPHC = WOLF_PHC,
+    q_learning: Learner = Q_LEARNING,
+    steps: int = STEPS,
+) -> Study:
+    """Each training goes on for a further steps / 4, and is tested every steps / 20 of those.
+
+    Both PHCs take their settings from `wolf_phc`, and `q_learning` is also the challenger.
+    """
+    _one_of("judge", judge, OPPONENTS)
+    steps = whole_number("steps", steps, 1, MAX_STEPS * 4 // 9)  # the longest takes 9/4 of it
+    players = {"Minimax-Q": minimax_q, "WoLF": wolf_phc, "Q": q_learning} | _hill_climbers(wolf_phc)
+    bars = []
+    for name, (first, second, times) in _LINE_UPS.items():
+        tests = [times * steps + test * steps // 20 for test in range(6)]
+        training = Experiment(games.soccer(), [players[first], players[second]], tests[-1], seed)
+        bars.append(_Bar(name, training, tests))
+    count = len(bars) * whole_number("seeds", seeds, 1, MAX_RUNS)
+    return Study(
+        "The seminar's bars", functools.partial(_seminar_bar, bars, judge, q_learning), count
+    )
 
 
 def seminar_bars(

@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
 from marl_core import outcomes, training
-from marl_core.checks import whole_number
+from marl_core.checks import Refusal, whole_number
 from marl_core.experiment import Experiment
 from marl_core.limits import MAX_RUNS
 from marl_core.simulation import Simulation
@@ -39,7 +39,7 @@ def _sweep_point(experiment: Experiment, points: Rows, index: int) -> Rows:
 
 def sweep_study(experiment: Experiment, values: Mapping[str, Sequence[Any]], seeds: int) -> Study:
     if len(values) > 2 or not all(0 < len(own) <= 100 for own in values.values()):
-        raise ValueError("a sweep varies at most two settings, each over 1 to 100 values")
+        raise Refusal("a sweep varies at most two settings, each over 1 to 100 values")
     points = [
         dict(zip(values, point, strict=True)) for point in itertools.product(*values.values())
     ]

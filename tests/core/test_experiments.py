@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from marl_core import Experiment, Simulation, games, outcomes, simulate
+from marl_core import Experiment, Refusal, Simulation, games, outcomes, simulate
 from marl_core import learners as L
 
 PENNIES = games.matching_pennies()
@@ -40,7 +40,7 @@ PAIR = [L.PHC(), L.WoLFPHC()]
     ],
 )
 def test_bad_input_names_its_cause(attempt, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(Refusal, match=cause):
         attempt()
 
 

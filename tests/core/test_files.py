@@ -5,7 +5,7 @@ import pytest
 from helpers import damaged, random_game
 from hypothesis import given, settings
 
-from marl_core import Experiment, games, learners
+from marl_core import Experiment, Refusal, games, learners
 
 SLIDE = [[[1, 2], [4, 3]], [[2, 4], [1, 3]]]
 NFG = 'NFG 1 R "A \\"game\\"" { "1" "2" } { 2 2 }\n1 2 4 1 2 4 3 6/2\n'
@@ -85,7 +85,7 @@ def test_three_player_tables_as_the_seminar_has_them(heading):
     ids=lambda value: repr(value)[:30],
 )
 def test_a_bad_table_names_the_cause(text, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(Refusal, match=cause):
         games.parse(text)
 
 

@@ -6,8 +6,9 @@ import pytest
 from helpers import always
 from pytest import approx
 
-from marl_core import Experiment, Simulation, games, outcomes, simulate, studies
+from marl_core import Experiment, Refusal, Simulation, games, outcomes, simulate, solvers, studies
 from marl_core import learners as L
+from marl_core.studies import properties, soccer
 
 # The dilemma as ranks: (Defect, Defect) is the equilibrium, and (3, 3) is best for the group.
 DILEMMA = games.MatrixGame([[[3, 1], [4, 2]], [[3, 4], [1, 2]]])
@@ -112,3 +113,51 @@ def test_a_point_of_a_sweep_is_the_run_with_those_settings():
     assert len(table) == 8
     last = experiment.with_setting("all.ratio", 4).with_setting("p1.delta", 0.001).but(seed=1)
     assert table["gap"].iloc[-1] == outcomes.gap(Simulation(last, 500).finish())
+
+
+def test_littmans_table_trains_and_challenges_with_the_given_learners():
+    q = L.QLearning(alpha=0.3)
+    training = soccer.littman_training("QR", 3, q_learning=q, steps=5000)
+    assert training == Experiment(games.soccer(), [q, L.Fixed()], 5000, 3)
+    policy = Simulation(training).finish().final_policy(0)
+    reply = soccer.opponent_for(policy, "challenger", 3, challenger=q)
+    assert (reply != soccer.opponent_for(policy, "challenger", 3)).any()
+    row = studies.littman_study(3, q_learning=q, steps=5000).task(2)[2]
+    assert row["won"] == solvers.exact_match(games.soccer(), [policy, reply]).won
+
+
+@pytest.mark.parametrize(("name", "delta"), [("PHC(W)", 0.02), ("PHC(L)", 0.16)])
+def test_the_seminars_hill_climbers_follow_wolf(name, delta):
+    wolf = L.WoLFPHC(alpha=0.4, delta=L.Rate(0.02, 900, "geometric"), ratio=8)
+    study = studies.seminar_study(1, 1, "random", wolf_phc=wolf, steps=4000)
+    phc, game, won = L.PHC(alpha=0.4, delta=L.Rate(delta, 900, "geometric")), games.soccer(), []
+    for steps in range(4000, 5001, 200):
+        policy = simulate(game, [phc, phc], steps, seed=1).final_policy(0)
+        won.append(solvers.exact_match(game, [policy, [0.2] * 5]).won)
+    [row] = study.task(soccer.SEMINAR_TRAININGS.index(name))
+    assert (row["learner"], row["won"]) == (name, approx(min(won)))
+
+
+def test_properties_are_measured_with_the_given_settings():
+    still = L.PHC(delta=0, start=(1, 0))
+    table = studies.properties_study(2, [still, L.QLearning()], steps=2000).run()
+    assert table["learner"].tolist() == [still.id, L.QLearning.id] * 2
+    assert table["best_response"][0] == approx(0.2)
+    assert properties.self_play(still, 4, 50).learners[1].start == (0.25, 0.75)
+
+
+@pytest.mark.parametrize(
+    ("attempt", "cause"),
+    [
+        (lambda: soccer.littman_training("QM", 0), "MR, MM, QR, QQ"),
+        (lambda: studies.littman_study(steps=0), "steps"),
+        (lambda: studies.seminar_study(wolf_phc=L.PHC()), "WoLFPHC"),
+        (lambda: studies.seminar_study(wolf_phc=L.WoLFPHC(delta=0.1, ratio=16)), "1.6"),
+        (lambda: studies.properties_study(learners=[]), "one or more"),
+        (lambda: studies.properties_study(learners=["phc"]), "needs a learner"),
+        (lambda: studies.properties_study(learners=[L.PHC(), L.PHC(alpha=1)]), "only once"),
+    ],
+)
+def test_a_study_refuses_before_any_work(attempt, cause):
+    with pytest.raises(Refusal, match=cause):
+        attempt()
