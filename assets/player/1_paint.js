@@ -47,6 +47,26 @@ const SHAPES = {
   star: { corners: 10, reach: 1.6, dent: 0.45 },
 };
 
+function cornersOf(x, y, shape, radius) {
+  const { corners, reach, turned = 0, dent = 1 } = SHAPES[shape];
+  return Array.from({ length: corners }, (_, i) => {
+    const [angle, length] = [((i + turned) * TURN) / corners, radius * reach * (i % 2 ? dent : 1)];
+    return [x + length * Math.sin(angle), y - length * Math.cos(angle)];
+  });
+}
+
+// The strokes of one tile of each pattern, from (x, y) to (x, y) in the unit square.
+const HATCHES = {
+  plain: [],
+  rising: [[0, 1, 1, 0]],
+  falling: [[0, 0, 1, 1]],
+  crossed: [[0, 1, 1, 0], [0, 0, 1, 1]],
+  level: [[0, 0.5, 1, 0.5]],
+  upright: [[0.5, 0, 0.5, 1]],
+  grid: [[0, 0.5, 1, 0.5], [0.5, 0, 0.5, 1]],
+  dots: [[0.49, 0.5, 0.51, 0.5]],
+};
+
 // A line that crosses its own range this often would be a blot, so it is drawn as a hair.
 function isBusy(values, stride, range) {
   let travelled = 0;
@@ -98,12 +118,31 @@ class Pen {
     this.context.fill();
   }
 
+  area(points, { color, width = 1 }) {
+    this.fill(points, color, 0.2);
+    this.line(points, { color, width, close: true });
+  }
+
+  hatched(x, y, width, height, color, hatch) {
+    this.box(x, y, width, height, color);
+    const columns = Math.max(Math.round(width / (this.em * 0.45)), 1);
+    const tile = Math.max(width / columns, this.em * 0.3);
+    const points = [];
+    for (let top = y; top < y + height; top += tile) {
+      for (let column = 0; column < columns; column++) {
+        const to = (across, down) => [x + (column + across) * tile, top + down * tile];
+        // A point that is not a number lifts the pen.
+        for (const [x0, y0, x1, y1] of HATCHES[hatch]) points.push(to(x0, y0), to(x1, y1), [NaN, NaN]);
+      }
+    }
+    this.context.save();
+    this.context.clip(); // to the path of the box
+    this.line(points, { color: "paper", width: hatch === "dots" ? 2.4 : 1, alpha: 0.75 });
+    this.context.restore();
+  }
+
   marker(x, y, shape, color, radius = this.em * 0.42, hollow = false) {
-    const { corners, reach, turned = 0, dent = 1 } = SHAPES[shape];
-    const points = Array.from({ length: corners }, (_, i) => {
-      const [angle, length] = [((i + turned) * TURN) / corners, radius * reach * (i % 2 ? dent : 1)];
-      return [x + length * Math.sin(angle), y - length * Math.cos(angle)];
-    });
+    const points = cornersOf(x, y, shape, radius);
     if (!hollow) this.line(points, { color: "paper", width: 3, close: true });
     this.fill(points, hollow ? "paper" : color);
     if (hollow) this.line(points, { color, width: 2, close: true });
@@ -148,6 +187,17 @@ class Pen {
     context.restore();
   }
 
+  // A card of text over a point, or under it, kept within the picture's width.
+  card(lines, [x, y], within) {
+    const [em, size] = [this.em, 0.92];
+    const width = Math.min(Math.max(...lines.map((line) => this.measure(line, { size }))) + em, within);
+    const height = em * (lines.length * 1.2 + 0.6);
+    const [left, top] = [clamp(x - width / 2, 0, within - width), y > height + em ? y - height - em : y + em];
+    this.box(left, top, width, height, "ink", 1, em * 0.35);
+    lines.forEach((line, i) => this.text(line, left + width / 2, top + em * (0.9 + i * 1.2), { color: "paper", size, room: width - em }));
+    this.line(cornersOf(x, y, "circle", em * 0.42), { width: 1.5, close: true });
+  }
+
   // Lays out a legend from (x, y), wrapping at `width`. Returns its height.
   legend(entries, x, y, width, { draw = true, size = 0.92 } = {}) {
     const em = this.em;
@@ -159,6 +209,8 @@ class Pen {
       const [cx, cy] = [x + left, y + top + em * 0.7];
       if (draw) {
         if (entry.shape) this.marker(cx + em / 2, cy, entry.shape, entry.color, em * 0.36, entry.hollow);
+        else if (entry.hatch) this.hatched(cx + 1, cy - em * 0.45, em * 1.35, em * 0.9, entry.color, entry.hatch);
+        else if (entry.area) this.area(cornersOf(cx + em * 0.8, cy, "square", em * 0.48), entry);
         else this.line([[cx + 2, cy], [cx + em * 1.3, cy]], { width: 2.5, ...entry });
         this.text(entry.label, cx + swatch, cy, { align: "left", size, room: width - swatch });
       }
@@ -170,6 +222,12 @@ class Pen {
 
 // A panel draws on three layers: `backdrop` once, `grow` as time passes, `front` every frame.
 class Panel {
+  static hints = false; // whether `hint` has words for what is under the pointer
+
+  static heightWhenNarrow(spec, pen, width) {
+    return (spec.aspect || this.aspect) * width;
+  }
+
   constructor(spec, box, pen, scene) {
     Object.assign(this, { spec, box, scene, em: pen.em });
     this.top = box.y + (spec.title ? pen.em * 1.7 : 0);
@@ -186,4 +244,5 @@ class Panel {
   grow() {}
   front() {}
   pick() {}
+  hint() {}
 }

@@ -9,6 +9,12 @@ class Match {
     this.from = this.to = tables.cells.row(this.state);
   }
 
+  // Another opponent can take over a match, but only on the same pitch.
+  fits({ cells }) {
+    const own = this.tables.cells;
+    return cells.length === own.length && cells.every((part, i) => Object.is(part, own[i]));
+  }
+
   opponentAction() {
     const chances = this.tables.policy.row(this.state);
     let luck = Math.random();

@@ -1,11 +1,10 @@
 // A scene laid out on three stacked canvases.
 
-const PANELS = { space: Space, chart: Chart, matrix: Matrix, board: Board, duel: Duel };
+const PANELS = { space: Space, chart: Chart, matrix: Matrix, board: Board, duel: Duel, bars: Bars, region: Region };
 const NARROW = 560; // below this width, panels go one under another
 
 const partsOf = (node) => node.row || node.column;
 const leavesOf = (node) => (partsOf(node) ? partsOf(node).flatMap(leavesOf) : [node]);
-const aspectOf = (spec) => spec.aspect || PANELS[spec.type].aspect;
 
 function divide(node, box, gap) {
   const parts = partsOf(node);
@@ -30,8 +29,9 @@ class Picture {
     const legendHeight = this.pens[0].legend(scene.legend, 0, 0, width, { draw: false });
     let layout = scene.layout;
     if (narrow) {
-      layout = { column: leavesOf(layout).map((spec) => ({ ...spec, weight: aspectOf(spec) })) };
-      height = layout.column.reduce((sum, spec) => sum + spec.weight * width + em / 2, legendHeight);
+      const heightOf = (spec) => PANELS[spec.type].heightWhenNarrow(spec, this.pens[0], width);
+      layout = { column: leavesOf(layout).map((spec) => ({ ...spec, narrow, weight: heightOf(spec) })) };
+      height = layout.column.reduce((sum, spec) => sum + spec.weight + em / 2, legendHeight);
     }
     Object.assign(this, { canvases, scene, width, height, legendHeight });
     for (const canvas of canvases) {
@@ -55,7 +55,7 @@ class Picture {
   }
 
   // Trails are only added to, so a frame costs what is new in it.
-  show(frame, cursor) {
+  show(frame, cursor, pointer = cursor) {
     const until = Math.floor(frame);
     if (until !== this.grown) {
       const from = until < this.grown ? 0 : this.grown;
@@ -66,6 +66,8 @@ class Picture {
     this.clear(2);
     this.panels.forEach((panel) => panel.front(this.pens[2], frame));
     if (cursor) this.pens[2].marker(...cursor, "diamond", "ink", 6, true);
+    const hint = pointer && this.panelAt(...pointer)?.hint(...pointer);
+    if (hint) this.pens[2].card(hint.lines, hint.at, this.width);
   }
 
   panelAt(x, y) {

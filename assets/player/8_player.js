@@ -3,6 +3,17 @@
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowRight: [1, 0], ArrowLeft: [-1, 0] };
 const DUEL_KEYS = [...Object.keys(ARROWS), " "];
 const TAKES_KEYS = "input, textarea, select, button, summary, a, [role=slider], [role=combobox], [role=dialog], [role=grid]";
+// In a duel the keys are the player's, even just after a choice in a menu. Only these keep theirs.
+const KEEPS_KEYS_IN_DUEL = [
+  "input:not([type=radio], [type=checkbox], [type=button], [role=combobox]), textarea, [contenteditable=true]",
+  "[role=slider], [role=grid], [role=dialog], dialog, [role=menu], [role=listbox]",
+  "[aria-expanded=true]:is([role=combobox], [aria-haspopup])",
+].join(", ");
+
+// Where each picture was left, oldest first. It is on the window, which outlives this script's players.
+const PLAYHEADS = (window.marlPlayheads ??= new Map());
+const MOST_PLAYHEADS = 24;
+const playheadKey = (scene) => JSON.stringify([scene.place, scene.subject]);
 
 class Player {
   constructor(root) {
@@ -14,6 +25,7 @@ class Player {
     this.wirePointer();
     const options = { capture: true, signal: this.listening.signal };
     addEventListener("keydown", (event) => this.onKey(event), options);
+    addEventListener("keyup", (event) => this.onKeyUp(event), options);
     addEventListener("resize", () => this.layOut(), options);
     this.observer = new ResizeObserver(() => this.stage.clientWidth !== this.picture?.width && this.layOut());
     this.observer.observe(this.stage);
@@ -23,29 +35,62 @@ class Player {
     return (this.scene.steps?.length || 1) - 1;
   }
 
-  // The playhead stays where it is, unless the scene is of something else.
-  load(data, send) {
-    const [before, wasAtEnd] = [this.scene, this.scene && this.frame >= this.last];
-    const share = before ? this.frame / (this.last || 1) : 0;
-    Object.assign(this, { scene: revive(data), send });
-    const scene = this.scene;
-    const fresh = before?.subject !== scene.subject;
-    if (fresh) {
-      this.view.match = scene.duel && new Match(scene.duel);
-      this.frame = 0;
-      this.playing = this.last > 0;
-      if (this.playing && matchMedia("(prefers-reduced-motion)").matches) [this.frame, this.playing] = [this.last, false];
-    } else if (scene.chapters) {
-      this.frame = Math.min(this.frame, this.last);
-      this.playing ||= wasAtEnd && this.frame < this.last;
+  get playhead() {
+    const { frame, last, playing, view } = this;
+    return { frame, last, playing, speed: this.part("speed").value, view: { ...view } };
+  }
+
+  remember() {
+    const key = playheadKey(this.scene);
+    PLAYHEADS.delete(key);
+    PLAYHEADS.set(key, this.playhead);
+    if (PLAYHEADS.size > MOST_PLAYHEADS) PLAYHEADS.delete(PLAYHEADS.keys().next().value);
+  }
+
+  begin() {
+    const skipped = matchMedia("(prefers-reduced-motion)").matches;
+    [this.frame, this.playing] = skipped ? [this.last, false] : [0, this.last > 0];
+    this.view.match = undefined;
+  }
+
+  resume({ frame, last, playing, speed, view }) {
+    Object.assign(this, { playing, view: { ...view } });
+    this.part("speed").value = speed;
+    if (this.scene.chapters) {
+      this.frame = Math.min(frame, this.last);
+      this.playing ||= frame >= last && this.frame < this.last;
     } else {
-      this.frame = share * this.last;
+      this.frame = last === this.last ? frame : (frame / (last || 1)) * this.last;
     }
+  }
+
+  seatOpponent() {
+    const { view, scene: { duel } } = this;
+    if (duel && view.match?.fits(duel)) view.match.tables = duel;
+    else view.match = duel && new Match(duel);
+    if (duel) this.showScore();
+  }
+
+  showScore() {
+    Object.assign(this.root.dataset, { moves: this.view.match.moves, score: this.view.match.score.join(":") });
+  }
+
+  // The playhead stays where it is, or where it was left at this place, unless the scene is of something else.
+  load(data, send) {
+    const [before, scene] = [this.scene, revive(data)];
+    const arriving = !before || before.place !== scene.place;
+    const left = (arriving && PLAYHEADS.get(playheadKey(scene))) || (before?.subject === scene.subject && this.playhead);
+    Object.assign(this, { scene, send: scene.interactive === false ? undefined : send });
+    if (left) this.resume(left);
+    else this.begin();
+    this.seatOpponent();
     this.root.dataset.kind = scene.duel ? "duel" : this.last ? "moving" : "still";
     this.root.dataset.loads = 1 + (+this.root.dataset.loads || 0);
     this.stage.setAttribute("aria-label", scene.description);
-    this.stage.tabIndex = leavesOf(scene.layout).some((spec) => spec.click || spec.shape === "cube") ? 0 : -1;
-    this.part("inspect").hidden = !(scene.inspect && send);
+    const responds = (spec) => (spec.click && this.send) || spec.shape === "cube" || PANELS[spec.type].hints;
+    this.stage.tabIndex = leavesOf(scene.layout).some(responds) ? 0 : -1;
+    if (!this.send) this.stage.style.cursor = "";
+    this.part("inspect").hidden = !(scene.inspect && this.send);
     this.part("chapters").hidden = !(scene.chapters?.length > 1);
     this.part("chapter").max = (scene.chapters?.length || 1) - 1;
     this.part("scrub").max = this.last;
@@ -66,7 +111,8 @@ class Player {
 
   draw() {
     const { scene, frame, part } = this;
-    this.picture?.show(frame, this.cursor);
+    this.picture?.show(frame, this.cursor, this.pointer);
+    this.remember(); // now, because the next player may be mounted before this one is stopped
     if (!this.last) return;
     part("scrub").value = frame;
     part("play").dataset.playing = this.playing;
@@ -109,11 +155,12 @@ class Player {
   changeSpeed(by) {
     const menu = this.part("speed");
     menu.selectedIndex = clamp(menu.selectedIndex + by, 0, menu.length - 1);
+    this.remember();
   }
 
   move(action) {
     this.view.match.play(action);
-    Object.assign(this.root.dataset, { moves: this.view.match.moves, score: this.view.match.score.join(":") });
+    this.showScore();
     this.animate();
   }
 
@@ -132,8 +179,9 @@ class Player {
     part("forward").onclick = () => this.stepBy(1);
     part("scrub").oninput = (event) => this.seek(+event.target.value);
     part("chapter").oninput = (event) => this.seek(this.scene.chapters[event.target.value], true);
+    part("speed").onchange = () => this.remember();
     part("image").onclick = () => saveAsSlide(this.scene, this.theme, this.view, this.frame);
-    part("inspect").onclick = () => this.send({ panel: "inspect", step: this.scene.steps[Math.floor(this.frame)] });
+    part("inspect").onclick = () => this.send?.({ panel: "inspect", step: this.scene.steps[Math.floor(this.frame)] });
     for (const button of this.root.querySelectorAll("[data-move]")) button.onclick = () => this.move(+button.dataset.move);
     // A button pressed with the mouse does not take the keys away from the picture.
     for (const button of this.root.querySelectorAll("button")) button.onmousedown = (event) => event.preventDefault();
@@ -152,16 +200,21 @@ class Player {
       document.activeElement?.blur();
     };
     stage.onpointerdown = (event) => (held = { at: place(event), dragged: 0 });
-    stage.onpointerleave = () => (held = undefined);
+    stage.onpointerleave = (event) => {
+      held = undefined;
+      if (event.pointerType !== "touch") this.point(undefined); // a finger must be lifted to read the hint
+    };
     stage.onpointermove = (event) => {
       const at = place(event);
       stage.style.cursor = this.send && this.picture.pick(...at) ? "pointer" : turnable(at) ? "grab" : "";
+      if (event.pointerType !== "touch") this.point(at);
       if (!held) return;
       const [across, down] = [at[0] - held.at[0], at[1] - held.at[1]];
       held = { at, dragged: held.dragged + Math.hypot(across, down) };
       if (turnable(at)) this.turn(across, down);
     };
     stage.onpointerup = (event) => {
+      this.point(place(event));
       if (held?.dragged < 6) this.click(place(event));
       held = undefined;
     };
@@ -172,6 +225,12 @@ class Player {
     };
   }
 
+  point(at) {
+    const before = this.pointer;
+    this.pointer = at && this.picture.panelAt(...at)?.constructor.hints ? at : undefined;
+    if (before || this.pointer) this.draw();
+  }
+
   click(at) {
     const picked = this.picture.pick(...at);
     if (picked) this.send?.(picked);
@@ -180,6 +239,7 @@ class Player {
   moveCursor(across, down) {
     const { width, height } = this.picture;
     const [x, y] = this.cursor || [width / 4, height / 3];
+    this.pointer = undefined;
     this.cursor = [clamp(x + across, 0, width), clamp(y + down, 0, height)];
     this.draw();
   }
@@ -187,13 +247,17 @@ class Player {
   actionFor(event) {
     const { key, shiftKey } = event;
     const [target] = event.composedPath(); // `event.target` hides what is inside a shadow root
+    if (this.scene.duel) {
+      const pressesOwnButton = key === " " && target.matches?.(".marl-player button");
+      if (pressesOwnButton || target.closest?.(KEEPS_KEYS_IN_DUEL)) return undefined;
+      return DUEL_KEYS.includes(key) && (() => this.move(DUEL_KEYS.indexOf(key)));
+    }
     if (target === this.stage && (key in ARROWS || key === "Enter")) {
       if (key === "Enter") return () => this.click(this.cursor);
       const [across, down] = ARROWS[key].map((part) => part * 16);
       return () => (shiftKey ? this.turn(across, down) : this.moveCursor(across, down));
     }
     if (target.closest?.(TAKES_KEYS)) return undefined;
-    if (this.scene.duel) return DUEL_KEYS.includes(key) && (() => this.move(DUEL_KEYS.indexOf(key)));
     const stride = shiftKey ? Math.ceil(this.last / 20) : 1;
     const actions = {
       " ": () => this.toggle(),
@@ -211,7 +275,15 @@ class Player {
     const action = this.picture && !(event.ctrlKey || event.metaKey || event.altKey) && this.actionFor(event);
     if (!action) return;
     event.preventDefault();
+    if (this.scene.duel) event.stopPropagation();
     action();
+  }
+
+  // A button is pressed when Space comes up, so a duel keeps that from it too.
+  onKeyUp(event) {
+    if (event.key !== " " || !this.scene?.duel || !this.actionFor(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   stop() {
