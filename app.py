@@ -2,29 +2,20 @@
 
 import streamlit as st
 
-from marl_ui import shell, warmup
-
-PAGES = {
-    "spirals": "Spirals and orbits",
-    "playground": "Playground",
-    "soccer": "Soccer",
-    "gradient": "Gradient",
-    "games": "Games",
-    "gridworlds": "Grid worlds",
-    "mixed_groups": "Mixed groups",
-    "algorithms": "Algorithms",
-    "lessons": "Lessons",
-    "present": "Present",
-}
+from marl_ui import warmup
 
 
 def main() -> None:
+    from marl_ui import layout  # here, so that the server can listen while the library loads
+
     st.set_page_config(page_icon="🌀", layout="wide")
-    pages = [
-        st.Page(shell.page_file(name), title=title, url_path=name.replace("_", "-"))
-        for name, title in PAGES.items()
-    ]
-    shell.run(st.navigation(pages, position="top"))
+    layout.run(st.navigation(layout.streamlit_pages(), position="top"))
 
 
-app = st.App(main, lifespan=warmup.lifespan, on_script_error=shell.apologise)
+def apologise(_error: Exception) -> bool:
+    """For faults of our own. The traceback goes to the server's log."""
+    st.error("Something went wrong in the lab. Change a setting or reload the page to go on.")
+    return True
+
+
+app = st.App(main, lifespan=warmup.lifespan, on_script_error=apologise)

@@ -1,21 +1,21 @@
-"""An experiment as the parameters of a link, by stable ids and with every setting.
+"""An exhibit as the parameters of a link, by stable ids and with every setting.
 
-`game=chicken&p1=phc&p1.alpha.start=0.01&...&steps=1000&seed=0&v=1`. The version comes last,
-so a link that was cut short is noticed.
+`view=paths&seeds=5&game=chicken&p1=phc&p1.alpha.start=0.01&...&steps=1000&seed=0&v=2`. The
+version comes last, so a link that was cut short is noticed.
 """
 
 import json
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
 
-from marl_core import Experiment, games, learners
-from marl_core.experiment import FORMAT_VERSION
-from marl_core.games import Game
-from marl_core.learners import Learner
+from marl_exhibits.exhibit import FORMAT_VERSION, Exhibit
+from marl_exhibits.pages import Page, page_of
 
-Value = TypeVar("Value")
+Params = dict[str, str]
 
 MAX_LINK = 60_000  # characters; servers refuse much more
+DEEPEST = 5  # as in pinned.learners.1.alpha.start
 
 
 def read_value(text: str) -> Any:
@@ -34,102 +34,65 @@ def write_value(value: Any) -> str:
 def _tidy(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_tidy(part) for part in value]
-    return (
-        int(value) if isinstance(value, float) and value % 1 == 0 and abs(value) < 1e15 else value
-    )
+    is_whole = isinstance(value, float) and value % 1 == 0 and abs(value) < 1e15
+    return int(value) if is_whole and repr(value) != "-0.0" else value
 
 
-def _flatten(name: str, value: Any) -> dict[str, str]:
+def flattened(name: str, value: Any) -> Params:
+    """An id goes under the bare name. A list of learners is its ids, and then name.1.alpha..."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        settings = [{k: v for k, v in own.items() if k != "id"} for own in value]
+        value = {"id": [own["id"] for own in value], **dict(enumerate(settings, 1))}
     if not isinstance(value, dict):
         return {name: write_value(value)}
-    flat: dict[str, str] = {}
+    flat: Params = {}
     for part, inner in value.items():
-        flat |= _flatten(name if part == "id" else f"{name}.{part}", inner)
+        flat |= flattened(name if part == "id" else f"{name}.{part}", inner)
     return flat
 
 
-def to_params(experiment: Experiment | None, options: Mapping[str, Any]) -> dict[str, str]:
-    params = {name: write_value(value) for name, value in options.items() if value is not None}
-    if experiment:
-        params |= _flatten("game", experiment.game.to_dict())
-        for seat, learner in enumerate(experiment.learners):
-            params |= _flatten(f"p{seat + 1}", learner.to_dict())
-        params |= {"steps": str(experiment.steps), "seed": str(experiment.seed)}
+def under(name: str, params: Mapping[str, str]) -> Params:
+    return {key: text for key, text in params.items() if f"{key}.".startswith(f"{name}.")}
+
+
+def nested(name: str, params: Mapping[str, str], depth: int = DEEPEST) -> Any:
+    """The value that `flattened` wrote under this name."""
+    own = under(name, params)
+    parts = dict.fromkeys(key[len(name) + 1 :].partition(".")[0] for key in own if key != name)
+    inner = {part: nested(f"{name}.{part}", own, depth - 1) for part in parts if depth}
+    if name not in own:
+        return inner
+    bare = read_value(own[name])
+    if inner and isinstance(bare, list):
+        settings = (inner.get(str(number), {}) for number in range(1, len(bare) + 1))
+        return [
+            {"id": id} | more if isinstance(more, dict) else more
+            for id, more in zip(bare, settings, strict=True)
+        ]
+    return {"id": bare} | inner if inner else bare
+
+
+def to_params(exhibit: Exhibit | None, **first: Any) -> Params:
+    fields = first | (exhibit.model_dump(mode="json") if exhibit else {})
+    if experiment := fields.pop("experiment", None):
+        seats = {f"p{seat}": own for seat, own in enumerate(experiment["learners"], 1)}
+        fields |= {"game": experiment["game"], **seats}
+        fields |= {"steps": experiment["steps"], "seed": experiment["seed"]}
+    params: Params = {}
+    for name, value in fields.items():
+        params |= {} if value is None else flattened(name, value)
     return params | {"v": str(FORMAT_VERSION)}
 
 
-class Reader:
-    """Takes from a link what it can. `problems` names each part that had to be left out."""
+def params_on(page: Page, exhibit: Exhibit) -> Params:
+    view = page.view_of(exhibit) if len(page.views) > 1 else None
+    return to_params(exhibit, view=view)
 
-    def __init__(self, params: Mapping[str, str]) -> None:
-        self.problems: list[str] = []
-        self.unread = dict(params)
-        version = self.unread.pop("v", None)
-        if sum(len(name) + len(value) for name, value in params.items()) > MAX_LINK:
-            self.problems.append(f"the link is longer than the limit of {MAX_LINK:,} characters")
-            self.unread = {}
-        elif version is None and any("." in name for name in params):
-            self.problems.append("the link seems to be cut short, so its last settings are missing")
-        elif version not in (None, str(FORMAT_VERSION)):
-            self.problems.append(f"the link has format version {version}, not {FORMAT_VERSION}")
 
-    def attempt(self, part: str, make: Callable[..., Value], *values: Any) -> Value | None:
-        try:
-            return make(*values)
-        except (ValueError, TypeError) as error:
-            self.problems.append(f"the link's {part} was left out: {error}")
-            return None
+def query(params: Params) -> str:
+    return urlencode(params, safe=",")
 
-    def _take(self, name: str) -> dict[str, Any]:
-        """Everything under a name: "p1.alpha.start" becomes ["alpha"]["start"]."""
-        found: dict[str, Any] = {}
-        for key in [key for key in self.unread if key.partition(".")[0] == name]:
-            setting, _, part = key.partition(".")[2].partition(".")
-            value = read_value(self.unread.pop(key))
-            if part:
-                earlier = found.get(setting)
-                value = (earlier if isinstance(earlier, dict) else {}) | {part: value}
-            found[setting or "id"] = value
-        return found
 
-    def _game(self, default: Game) -> Game:
-        given = self._take("game")
-        if not given:
-            return default
-        if game := self.attempt("game", games.from_dict, given):
-            return game
-        for damaged in [name for name in given if name != "id"]:
-            try:
-                game = games.from_dict({k: v for k, v in given.items() if k != damaged})
-            except ValueError:
-                continue
-            self.problems[-1] = self.problems[-1].replace("game", f"game.{damaged}", 1)
-            return game
-        return default
-
-    def _learner(self, game: Game, seat: int, usual: Learner) -> Learner:
-        name = f"p{seat + 1}"
-        given = self._take(name)
-
-        def seated(description: dict[str, Any]) -> Learner:
-            return learners.from_dict(description).resolved(game, seat)
-
-        if "id" not in given or not (learner := self.attempt(name, seated, {"id": given["id"]})):
-            return usual
-        for setting, value in given.items():
-            changed = learner.to_dict() | {setting: value}
-            learner = self.attempt(f"{name}.{setting}", seated, changed) or learner
-        return learner
-
-    def experiment(self, default: Experiment, usual: Callable[[Game], Experiment]) -> Experiment:
-        """`usual` says how the page would play a game, and refuses one that it does not show."""
-        game = self._game(default.game)
-        base = default if game == default.game else self.attempt("game", usual, game) or default
-        seated = [self._learner(base.game, *own) for own in enumerate(base.learners)]
-        experiment = base.but(learners=seated)
-        for name in [name for name in ("steps", "seed") if name in self.unread]:
-            change = {name: read_value(self.unread.pop(name))}
-            experiment = (
-                self.attempt(name, lambda c, e: e.but(**c), change, experiment) or experiment
-            )
-        return experiment
+def link_to(exhibit: Exhibit) -> str:
+    page = page_of(exhibit)
+    return f"/{page.path}?{query(params_on(page, exhibit))}"

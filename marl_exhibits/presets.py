@@ -1,18 +1,35 @@
-"""How each page would play a game, before the user changes anything."""
+"""How each page would play a game before the user changes anything, and what none can show."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from marl_core import Experiment, games, learners, training
-from marl_core.games import Game
-from marl_core.learners import PHC, Rate, WoLFPHC
-from marl_core.simulation import check_memory
+from marl_core import Experiment, Refusal, games, learners, orbits, training
+from marl_core.games import Game, MatrixGame
+from marl_core.learners import Learner, Rate, WoLFIGA, WoLFPHC
+from marl_core.limits import MAX_BYTES
+from marl_core.simulation import check_memory, table_entries
 
 MAX_EDITED_ACTIONS = 8
 MAX_APP_STEPS = 200_000_000
 MAX_APP_DISCOUNT = 0.999
 SPIRAL_GAMES = ("rock_paper_scissors", "matching_pennies", "three_player_matching_pennies")
+GRID_SIZES = range(4, 11)
+INTEGRATOR_STEP = 5e-4  # on the gradient page, for payoffs that span 1
+
+
+def _named(name: str, row: list[list[float]], column: list[list[float]]) -> MatrixGame:
+    return MatrixGame([row, column], [["Up", "Down"], ["Left", "Right"]], name)
+
+
+GRADIENT_GAMES = (  # one for each case of the theorem
+    games.matching_pennies(),
+    _named("A lopsided orbit", [[0, 3], [1, 2]], [[3, 2], [0, 1.5]]),
+    games.coordination(),
+    _named("Centre outside", [[3, 1], [0, 0]], [[0, 1], [1, 0]]),
+    _named("Centre on the edge", [[1, 0], [0, 1]], [[0, 2], [1, 1]]),
+    _named("Constant slopes", [[3, 1], [4, 2]], [[3, 4], [1, 2]]),
+)
 
 
 def far_start(game: Game, seat: int) -> tuple[float, ...]:
@@ -25,27 +42,47 @@ def far_start(game: Game, seat: int) -> tuple[float, ...]:
 
 def check_small(game: Game) -> None:
     if game.episodic:
-        raise ValueError(f"{game.name} has a page of its own; this one shows matrix games")
+        raise Refusal(f"{game.name} has a page of its own; this one shows matrix games")
     if game.players > 3 or max(game.action_counts) > MAX_EDITED_ACTIONS:
-        raise ValueError(
+        raise Refusal(
             f"the app shows games of 2 or 3 players with up to {MAX_EDITED_ACTIONS} actions each, "
             f"and this one is {' x '.join(map(str, game.action_counts))}; the library takes more"
         )
 
 
-def check_showable(experiment: Experiment) -> None:
+def rebuilt(game: Game, **options: object) -> Game:
+    return games.from_dict(game.to_dict() | options)
+
+
+def _check_fits(experiment: Experiment) -> None:
+    """Refuse a grid past the memory limit, and name the largest that fits."""
+    try:
+        check_memory(experiment)
+    except Refusal as refusal:
+        if "size" not in experiment.game.to_dict():
+            raise
+        for size in reversed(GRID_SIZES):
+            smaller = experiment.but(game=rebuilt(experiment.game, size=size))
+            if 8 * sum(table_entries(smaller)) < 0.99 * MAX_BYTES:
+                raise Refusal(f"{refusal}. The largest grid that fits is {size} x {size}") from None
+        raise Refusal(f"{refusal}. No grid fits: take fewer pieces, or Q-learning") from None
+
+
+def check_length(experiment: Experiment) -> None:
     if experiment.steps > MAX_APP_STEPS:
-        raise ValueError(f"the app runs at most {MAX_APP_STEPS:,} steps; the library runs more")
+        raise Refusal(f"the app runs at most {MAX_APP_STEPS:,} steps; the library runs more")
+
+
+def check_showable(experiment: Experiment) -> None:
+    check_length(experiment)
     if experiment.game.discount > MAX_APP_DISCOUNT:
-        raise ValueError(
-            f"the app takes discounts up to {MAX_APP_DISCOUNT}; the library takes more"
-        )
+        raise Refusal(f"the app takes discounts up to {MAX_APP_DISCOUNT}; the library takes more")
     if not experiment.game.episodic:
         check_small(experiment.game)
-    check_memory(experiment)
+    _check_fits(experiment)
 
 
-def usual_steps(game: Game, seated: Sequence[learners.Learner]) -> int:
+def usual_steps(game: Game, seated: Sequence[Learner]) -> int:
     """A policy that creeps needs long; one that jumps is only a blur in a long run."""
     if game.episodic:
         return training.usual_steps(game)
@@ -53,11 +90,21 @@ def usual_steps(game: Game, seated: Sequence[learners.Learner]) -> int:
     return 500_000 if creeps or game.state_count > 1 else 50_000
 
 
-def reseated(experiment: Experiment, seated: Sequence[learners.Learner]) -> Experiment:
-    """The length follows the learners, unless the user has chosen it."""
-    game, steps = experiment.game, experiment.steps
-    is_usual = steps == usual_steps(game, experiment.learners)
-    return experiment.but(learners=seated, steps=usual_steps(game, seated) if is_usual else steps)
+def as_kind(kind: type[Learner], learner: Learner) -> Learner:
+    """A plainer form of a learner, with the settings that the two share."""
+    return kind(**{name: value for name, value in learner if name in kind.settings()})
+
+
+def lined_up(usual: Experiment, kinds: Sequence[type[Learner]]) -> Experiment:
+    """A page's usual experiment with other kinds of learner, each as it suits the game."""
+    game, seated = usual.game, []
+    for kind, own in zip(kinds, usual.learners, strict=True):
+        start = {"start": dict(own)["start"]} if kind.card.theory and own.card.theory else {}
+        seated.append(as_kind(kind, own) if isinstance(own, kind) else kind(**start))
+    follows_learners = usual.steps == usual_steps(game, usual.learners)
+    return usual.but(
+        learners=seated, steps=usual_steps(game, seated) if follows_learners else usual.steps
+    )
 
 
 def playground(game: Game | None = None) -> Experiment:
@@ -67,11 +114,15 @@ def playground(game: Game | None = None) -> Experiment:
     return Experiment(game, seated, usual_steps(game, seated))
 
 
+def solved(game: Game | None = None) -> Experiment:
+    return playground(game or games.chicken())
+
+
 def spirals(game: Game | None = None) -> Experiment:
     """A small step that decays slowly makes the spiral long enough to watch."""
     experiment = playground(game).but(steps=1_000_000)
-    if experiment.game not in [games.CLASSICS[id]() for id in SPIRAL_GAMES]:
-        raise ValueError("this page shows pennies and rock-paper-scissors; try the playground")
+    if experiment.game.to_dict() not in [{"id": id} for id in SPIRAL_GAMES]:
+        raise Refusal("this page shows pennies and rock-paper-scissors; try the playground")
     if experiment.game.players == 3:
         return experiment
     delta, ratio = (3e-5, 2) if experiment.game.action_counts[0] == 3 else (2e-5, 1.5)
@@ -79,46 +130,32 @@ def spirals(game: Game | None = None) -> Experiment:
     return experiment.with_setting("all.delta", slow).with_setting("all.ratio", ratio)
 
 
-def as_phc(learner: learners.Learner) -> PHC:
-    return PHC(**{name: value for name, value in learner if name != "ratio"})
-
-
-def without_wolf(experiment: Experiment) -> Experiment:
-    return experiment.but(learners=[as_phc(learner) for learner in experiment.learners])
-
-
-def carried_over(experiment: Experiment, usual: Experiment) -> Experiment:
-    """The same kinds of learner in another game, with the settings that suit that game."""
-    seated = list(usual.learners)
-    for seat, old in enumerate(experiment.learners[: len(seated)]):
-        if not old.objection(usual.game):
-            start = {"start": dict(seated[seat])["start"]} if old.card.theory else {}
-            seated[seat] = type(old)(**start)
-    return reseated(usual.but(seed=experiment.seed), seated)
+def gradient(game: Game | None = None) -> Experiment:
+    game = game or games.matching_pennies()
+    if game.state_count > 1:
+        raise Refusal("gradient ascent is defined for matrix games without a state")
+    orbits.dynamics(game)
+    eta = float(f"{INTEGRATOR_STEP / max(map(game.reward_spread, (0, 1))):.2g}")
+    starts = [(0.85, 0.15), (0.4, 0.6)]
+    return Experiment(game, [WoLFIGA(eta=eta, start=start) for start in starts], 50_000)
 
 
 def soccer(game: Game | None = None) -> Experiment:
     game = game or games.soccer()
     if not isinstance(game, games.Soccer):
-        raise ValueError("this page shows soccer alone")
+        raise Refusal("this page shows soccer alone")
     return Experiment(game, [learners.MinimaxQ(), learners.QLearning()])
 
 
 def gridworld(game: Game | None = None) -> Experiment:
     game = game or games.gridworld()
     if not game.episodic or isinstance(game, games.Soccer):
-        raise ValueError(f"{game.name} has a page of its own; this one shows the grid worlds")
+        raise Refusal(f"{game.name} has a page of its own; this one shows the grid worlds")
     learner = WoLFPHC() if isinstance(game, games.Gridworld) else learners.JAL()
     return Experiment(game, [learner] * game.players, training.usual_steps(game))
 
 
 def anywhere(game: Game | None = None) -> Experiment:
-    """A blank, for a page whose experiments come from lessons."""
+    """A blank, for a link whose page takes any game."""
     game = game or games.matching_pennies()
     return Experiment(game, [learners.Fixed()] * game.players)
-
-
-def page_for(game: Game) -> str:
-    if isinstance(game, games.Soccer):
-        return "soccer"
-    return "gridworlds" if game.episodic else "playground"

@@ -1,24 +1,93 @@
-"""The runs that pages ask for, as jobs. Each returns what is ready so far."""
+"""The work behind exhibits. Equal tasks give equal results, so those can be shared."""
 
-from collections.abc import Hashable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, NamedTuple
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Hashable
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from marl_core import Experiment, Run, Simulation, solvers, training
 from marl_core.inspector import Moment, take_step
+from marl_core.learners import Learner, QLearning
 from marl_core.simulation import table_entries
 from marl_core.studies import Study
-from marl_core.studies.runner import joined
+from marl_core.studies.runner import CORES, joined
 from marl_core.studies.soccer import opponent_for
-from marl_ui.jobs import Work, recall, remember, study_work
-from marl_ui.waiting import follow
 
 if TYPE_CHECKING:
     import pandas as pd
 
-PATIENCE = 1.5  # seconds for which a page waits for a run, before it goes to the queue
+Item = TypeVar("Item")
+# Work yields its results as it has them, and between them the share that is done.
+Work: TypeAlias = Generator[float | Item, None, None]
+
 MOMENTS = 25  # fetched at once, so that stepping does not replay the run each time
-LIGHT_ENTRIES = 3_000_000  # larger tables are allocated only when their job's turn comes
+LIGHT_BYTES = 24_000_000  # larger tables are allocated only when their job's turn comes
+
+
+class Task(ABC, Generic[Item]):
+    @abstractmethod
+    def run(self, threads: Executor) -> Work[Item]: ...
+
+    @property
+    def label(self) -> str:
+        return "Running"
+
+    @property
+    def patience(self) -> float:
+        """Seconds for which a page waits for it, before it goes to the queue."""
+        return 1.5
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that it holds while under way."""
+        return 0
+
+
+@dataclass(frozen=True)
+class _Simulated(Task[Item]):
+    experiment: Experiment
+
+    @property
+    def nbytes(self) -> int:
+        return 8 * sum(table_entries(self.experiment))
+
+
+@dataclass(frozen=True)
+class RunOf(_Simulated[Run]):
+    watch: int = 0
+
+    def run(self, threads: Executor) -> Work[Run]:
+        samples = 2000 if self.experiment.game.situations <= 100 else 400
+        simulation = Simulation(self.experiment, samples, self.watch)
+        yield from simulation.advancing()
+        yield simulation.run(policies=False)
+
+
+@dataclass(frozen=True)
+class MomentsOf(_Simulated[Moment]):
+    first: int
+    label = "Replaying"
+
+    def run(self, threads: Executor) -> Work[Moment]:
+        simulation = Simulation(self.experiment, samples=1)
+        yield from simulation.advancing(self.first)
+        for _ in range(min(MOMENTS, self.experiment.steps - self.first)):
+            yield take_step(simulation)
+
+
+@dataclass(frozen=True)
+class TrainingOf(_Simulated[training.Checkpoint]):
+    label = "Training"
+
+    @property
+    def patience(self) -> float:
+        return 0.25 if self.nbytes < LIGHT_BYTES else 0.0
+
+    def run(self, threads: Executor) -> Work[training.Checkpoint]:
+        return training.train(self.experiment)
 
 
 class Contest(NamedTuple):
@@ -26,68 +95,59 @@ class Contest(NamedTuple):
     result: solvers.Match
 
 
-def _runs(experiments: tuple[Experiment, ...], watch: int | None) -> Work[Run]:
-    """Two at a time, the second on another thread. Each is also cached by itself."""
-    samples = 2000 if experiments[0].game.situations <= 100 else 400
-    with ThreadPoolExecutor(1) as beside:
-        for done in range(0, len(experiments), 2):
-            pair = {own: recall((own, watch)) for own in experiments[done : done + 2]}
-            fresh = {own: Simulation(own, samples, watch) for own in pair if not pair[own]}
-            clocks = [simulation.advancing() for simulation in fresh.values()]
-            while not all(simulation.finished for simulation in fresh.values()):
-                others = [beside.submit(next, clock, 1.0) for clock in clocks[1:]]
-                shares = next(clocks[0], 1.0) + sum(other.result() for other in others)
-                yield (done + shares) / len(experiments)
-            for own in experiments[done : done + 2]:
-                yield from pair[own] or remember((own, watch), [fresh[own].run(policies=False)])
+@dataclass(frozen=True)
+class ContestOf(_Simulated[Contest]):
+    """Train, freeze the first player, and let it meet an opponent."""
 
+    opponent: str
+    challenger: Learner = field(default_factory=QLearning)
+    label = "Training"
 
-def runs(*experiments: Experiment, slot: str = "main", watch: int | None = None) -> list[Run]:
-    patience = PATIENCE if slot == "main" else PATIENCE / 3
-    return follow(
-        f"runs:{slot}", (experiments, watch), _runs(experiments, watch), "Running", patience
-    )
-
-
-def _moments(experiment: Experiment, first: int) -> Work[Moment]:
-    simulation = Simulation(experiment, samples=1)
-    yield from simulation.advancing(first)
-    for _ in range(min(MOMENTS, experiment.steps - first)):
-        yield take_step(simulation)
-
-
-def moment(experiment: Experiment, t: int) -> Moment | None:
-    first = t - t % MOMENTS
-    ready = follow(
-        "moments", (experiment, first), _moments(experiment, first), "Replaying", PATIENCE
-    )
-    return ready[t - first] if len(ready) > t - first else None
-
-
-def checkpoints(experiment: Experiment) -> list[training.Checkpoint]:
-    patience = 0.25 if sum(table_entries(experiment)) < LIGHT_ENTRIES else 0.0
-    return follow("training", experiment, training.train(experiment), "Training", patience)
-
-
-def _contests(experiments: tuple[Experiment, ...], opponent: str) -> Work[Contest]:
-    for done, experiment in enumerate(experiments):
-        simulation = Simulation(experiment, samples=1)
-        for share in simulation.advancing():
-            yield (done + share) / len(experiments)
+    def run(self, threads: Executor) -> Work[Contest]:
+        game, seed = self.experiment.game, self.experiment.seed
+        simulation = Simulation(self.experiment, samples=1)
+        yield from simulation.advancing()
         policy = simulation.policies()[0]
-        pair = [policy, opponent_for(policy, opponent, experiment.seed)]
-        episodes = training.episodes_of(training.frozen(experiment.game, pair), 400)
-        yield Contest(episodes, solvers.exact_match(experiment.game, pair))
+        pair = [policy, opponent_for(policy, self.opponent, seed, self.challenger, game)]
+        episodes = training.episodes_of(training.frozen(game, pair), 400)
+        yield Contest(episodes, solvers.exact_match(game, pair))
 
 
-def contests(*experiments: Experiment, opponent: str) -> list[Contest]:
-    """Train each experiment's first player, freeze it, and let it meet an opponent."""
-    key = (experiments, opponent)
-    return follow("contests", key, _contests(experiments, opponent), "Training", PATIENCE)
+@dataclass(frozen=True)
+class StudyOf(Task["pd.DataFrame"]):
+    """The study `make(*arguments)`. Its results are tables of the rows finished lately."""
+
+    make: Callable[..., Study]
+    arguments: tuple[Hashable, ...]
+    label: str = field(default="Running", compare=False)
+    patience: float = field(default=0.0, compare=False)
+
+    def run(self, threads: Executor) -> Work["pd.DataFrame"]:
+        study, lately, done, due = self.make(*self.arguments), [], 0, 0.0
+        # Few parts are out at once, so studies take turns.
+        with closing(study.parts(threads, in_flight=CORES + 1)) as parts:
+            for part in parts:
+                if part is not None:
+                    lately.append(part)
+                    done += 1
+                if lately and (time.monotonic() > due or done == study.count):
+                    yield joined(lately)
+                    lately, due = [], time.monotonic() + 0.3
+                yield done / study.count
 
 
-def table(
-    key: Hashable, study: Study, patience: float = 0.0, ask: str = "", slot: str = "main"
-) -> "pd.DataFrame":
-    work = study_work(study)
-    return joined(follow(f"study:{slot}", (study.title, key), work, study.title, patience, ask))
+# The tasks of a stage run together, once the stage before has finished.
+Stages: TypeAlias = list[list[Task[Any]]]
+
+
+class Results(dict[Task[Any], list[Any]]):
+    """What each task has given so far."""
+
+    def of(self, task: Task[Item]) -> list[Item]:
+        return self.get(task, [])
+
+    def of_all(self, tasks: list[Any]) -> list[Any]:
+        return [item for task in tasks for item in self.of(task)]
+
+    def table(self, task: StudyOf) -> "pd.DataFrame":
+        return joined(self.of(task))

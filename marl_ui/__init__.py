@@ -1,1 +1,1 @@
-"""What the pages share: controls, scenes, the player, links and jobs."""
+"""All that needs Streamlit, and the `marl-lab` command."""

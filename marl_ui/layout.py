@@ -1,14 +1,17 @@
 """What stands around every page."""
 
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from marl_core import Refusal
+from marl_exhibits.assets import asset
+from marl_exhibits.pages import PAGES
 from marl_ui import warmup
-from marl_ui.paths import APP_ROOT, asset
-from marl_ui.text import problem
+from marl_ui.jobs.following import set_aside_the_rest
+from marl_ui.paths import page_file
+from marl_ui.state import address, problems, storage
 
 COMPILING = (
     '<div class="compiling" role="status"><b>Compiling…</b> The learners are being turned into '
@@ -22,31 +25,37 @@ class Frame(NamedTuple):
     controls: DeltaGenerator
 
 
-def page_file(name: str) -> Path:
-    return APP_ROOT / "pages" / f"{name}.py"
+def add_style(*names: str) -> None:
+    st.html(f"<style>{''.join(map(asset, names))}</style>")
 
 
-def add_style(name: str) -> None:
-    st.html(f"<style>{asset(name)}</style>")
+def streamlit_pages(first: str = PAGES[0].id) -> list[Any]:
+    return [
+        st.Page(
+            page_file(page.id),
+            title=page.title,
+            url_path=page.path or None,
+            default=page.id == first,
+        )
+        for page in PAGES
+    ]
 
 
-def run(page: Any) -> None:
-    st.set_page_config(page_title=f"{page.title} · MARL Lab")
-    add_style("app.css")
-    notice = st.empty()
+def run(chosen: Any) -> None:
+    st.set_page_config(page_title=f"{chosen.title} · MARL Lab")
+    add_style("app.css", "tables.css")
+    address.enter(next(page for page in PAGES if page.title == chosen.title))
+    notice, backstage = st.empty(), st.container(key="backstage-storage")
     if not warmup.is_complete():
         notice.html(COMPILING)
     try:
-        page.run()
-    except ValueError as error:
-        problem(error)
+        chosen.run()
+    except Refusal as refusal:
+        problems.warn(refusal)
+    set_aside_the_rest()
+    with backstage:
+        storage.save()
     notice.empty()
-
-
-def apologise(_error: Exception) -> bool:
-    """For faults of our own. The traceback goes to the server's log."""
-    st.error("Something went wrong in the lab. Change a setting or reload the page to go on.")
-    return True
 
 
 def heading(title: str) -> DeltaGenerator:
@@ -58,5 +67,7 @@ def heading(title: str) -> DeltaGenerator:
 def frame(title: str, share: float = 0.76) -> Frame:
     """The picture takes this share of the width, and comes first on a phone."""
     head = heading(title)
-    picture, controls = st.columns([share, 1 - share], gap="medium")
-    return Frame(head, picture.container(key="picture"), controls.container(key="controls"))
+    left, right = st.columns([share, 1 - share], gap="medium")
+    with (picture := left.container(key="picture")):
+        problems.report()
+    return Frame(head, picture, right.container(key="controls"))

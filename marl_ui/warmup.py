@@ -43,12 +43,9 @@ def compile_everything() -> None:
 
 
 def _load_front_page() -> None:
-    from marl_core import Simulation, outcomes
-    from marl_ui import presets
+    import marl_exhibits
 
-    experiment = presets.spirals().but(steps=1)
-    for version in (presets.without_wolf(experiment), experiment):
-        outcomes.gap(Simulation(version).finish())
+    marl_exhibits.load("/?steps=1").run()
 
 
 @contextlib.asynccontextmanager
@@ -66,6 +63,9 @@ async def lifespan(_app: Any) -> AsyncIterator[None]:
     yield
     for compiler in compilers:
         compiler.terminate()
+    from marl_ui.jobs.board import BOARD
+
+    BOARD.close()
 
 
 if __name__ == "__main__":

@@ -1,104 +1,96 @@
 """Edit, paste or upload a game, and see it solved."""
 
 import functools
-from typing import Literal
 
 import streamlit as st
 
-from marl_core import Experiment, games
-from marl_ui import figures, game_controls, html_tables, presets, shell, takeaway, widgets
-from marl_ui.bench import Bench, Options, open_in
-from marl_ui.text import plain
-from marl_ui.views import game_analysis
+from marl_core import games
+from marl_exhibits.kinds import Paths, SolvedGame
+from marl_exhibits.kinds.solved_game import PAIRS
+from marl_exhibits.words import plain
+from marl_ui import layout, stage
+from marl_ui.controls import matrix_games, widgets
+from marl_ui.sharing.menu import download, share
+from marl_ui.state import problems
+from marl_ui.state.screen import open_exhibit, open_screen
 
-VIEWS = {"solve": "Solve", "edit": "Edit", "paste": "Paste or upload"}
+TABS = {"solve": "Solve", "edit": "Edit", "paste": "Paste or upload"}
 
-
-class View(Options):
-    view: Literal["solve", "edit", "paste"] = "solve"
-    third: int = 0  # the third player's action whose table is being edited
-    pair: Literal["1 and 2", "1 and 3", "2 and 3"] = "1 and 2"
-
-
-def chicken() -> Experiment:
-    return presets.playground(games.chicken())
-
-
-bench = Bench("games", View, chicken, presets.playground)
-use = functools.partial(game_controls.play_game, bench)
-game = games.stage_game(bench.experiment.game)
+screen = open_screen(SolvedGame)
+shown, game = screen.exhibit, screen.exhibit.game
 
 
 def resize(seat: int, count: int) -> None:
-    counts = list(games.stage_game(bench.experiment.game).action_counts)
+    counts = list(screen.exhibit.game.action_counts)
     counts[seat : seat + 1] = [count] if count else []
-    use(game_controls.resized(game, tuple(counts)))
+    matrix_games.play_game(screen, matrix_games.resized(screen.exhibit.game, tuple(counts)))
 
 
 def load(key: str) -> None:
     if given := st.session_state[key]:
-        use(games.parse(given if isinstance(given, str) else given.getvalue()))
+        content = given if isinstance(given, str) else given.getvalue()
+        matrix_games.play_game(screen, games.parse(content))
 
 
-head = shell.heading("Games")
-with head:
-    view = widgets.view_switch(bench, VIEWS)
-    if st.button(
-        "Play it", type="primary", icon=":material/play_arrow:", help="Open it in the playground."
-    ):
-        open_in("playground", bench.experiment)
-    takeaway.share(bench, takeaway.Shown())
-bench.report()
-left, right = st.columns([3, 2] if max(game.action_counts) > 4 else 2, gap="large")
-
-with left:
-    if view == "edit":
-        with st.container(horizontal=True):
-            for seat, count in enumerate((*game.action_counts, 0)[:3]):
-                counts = {n: str(n or "no third player") for n in range(seat < 2, 9)}
-                widgets.menu(
-                    bench,
-                    f"Player {seat + 1}'s actions",
-                    count,
-                    counts,
-                    functools.partial(resize, seat),
-                )
-        third = dict(enumerate(map(plain, game.action_names[-1])))
-        chosen = (
-            (widgets.option(bench, "When Player 3 plays", "third", third),)
-            if game.players == 3
-            else ()
-        )
-        game_controls.payoff_editor(bench, use, chosen)
-    elif view == "paste":
-        st.text_area(
-            "Paste a table from a slide or a spreadsheet",
-            placeholder="1,2  2,4\n4,1  3,3",
-            help="One row on each line. A single number in each cell makes a zero-sum game.",
-            key="pasted",
-            on_change=bench.attempt,
-            args=(load, "pasted"),
-        )
-        st.button("Read the table", on_click=bench.attempt, args=(load, "pasted"))
-        types = ["csv", "tsv", "txt", "nfg"]
-        st.file_uploader(
-            "Or upload a file", types, key="file", on_change=bench.attempt, args=(load, "file")
-        )
-    else:
-        game_controls.matrix_game_menu(bench)
-    st.html(html_tables.payoffs(game, large=max(game.action_counts) < 4))
-    st.caption("Best responses are underlined, and pure equilibria framed. Player 1 picks the row.")
-    game_analysis.describe(game)
+def editor() -> None:
     with st.container(horizontal=True):
-        takeaway.download("CSV", lambda: games.to_csv(game), "game.csv")
-        takeaway.download("Gambit .nfg", lambda: games.to_nfg(game), "game.nfg")
+        for seat, count in enumerate((*game.action_counts, 0)[:3]):
+            counts = {n: str(n or "no third player") for n in range(1 if seat < 2 else 0, 9)}
+            widgets.menu(
+                f"Player {seat + 1}'s actions", count, counts, functools.partial(resize, seat)
+            )
+    if game.players == 3:
+        names = dict(enumerate(map(plain, game.action_names[2])))
+        widgets.buttons("When Player 3 plays", shown.third, names, screen.setter("third"))
+    matrix_games.payoff_editor(screen, (shown.third,) if game.players == 3 else ())
 
-with right:
-    pairs = {"1 and 2": (0, 1), "1 and 3": (0, 2), "2 and 3": (1, 2)}
-    names = {pair: pair for pair in pairs}
-    pair = (
-        widgets.option(bench, "Payoffs of Players", "pair", names)
-        if game.players == 3
-        else "1 and 2"
+
+def reader() -> None:
+    st.text_area(
+        "Paste a table from a slide or a spreadsheet",
+        placeholder="1,2  2,4\n4,1  3,3",
+        help="One row on each line. A single number in each cell makes a zero-sum game.",
+        key="pasted",
+        on_change=problems.attempt,
+        args=(load, "pasted"),
     )
-    figures.payoff_region(game, pairs[pair])
+    widgets.button("Read the table", load, "pasted")
+    types = ["csv", "tsv", "txt", "nfg"]
+    st.file_uploader(
+        "Or upload a file", types, key="file", on_change=problems.attempt, args=(load, "file")
+    )
+
+
+def tab() -> None:
+    if shown.tab == "edit":
+        editor()
+    elif shown.tab == "paste":
+        reader()
+    else:
+        matrix_games.game_menu(screen)
+
+
+with (head := layout.heading("Games")):
+    widgets.buttons("View", shown.tab, TABS, screen.setter("tab"), label_visibility="collapsed")
+    widgets.button(
+        "Play it",
+        lambda: open_exhibit(Paths(experiment=screen.exhibit.experiment)),
+        type="primary",
+        icon=":material/play_arrow:",
+        help="Open it in the playground.",
+    )
+problems.report()
+matrix_games.keep_own(screen)
+display = stage.show_page(screen, above_notes=tab)
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    download("CSV", lambda: games.to_csv(game), "game.csv")
+    download("Gambit .nfg", lambda: games.to_nfg(game), "game.nfg")
+    if game.players == 3:
+        st.space("stretch")
+        widgets.buttons(
+            "Payoffs of Players", shown.pair, {own: own for own in PAIRS}, screen.setter("pair")
+        )
+
+with head:
+    share(shown, display)

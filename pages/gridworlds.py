@@ -1,47 +1,38 @@
 """The seminar's gridworld, Multi-Pacman and level-based foraging."""
 
-from typing import Literal
-
 from marl_core import games
-from marl_ui import controls, presets, shell, takeaway, widgets
-from marl_ui.bench import Bench
-from marl_ui.views import grid_curves, grid_setup, grid_training
+from marl_exhibits import presets
+from marl_exhibits.kinds import FirstMoves, LearningCurves, Positions
+from marl_exhibits.kinds.learning_curves import MOST_STEPS
+from marl_exhibits.kinds.of_experiments import OfExperiment, Tunable
+from marl_ui import layout, stage
+from marl_ui.controls import grid_games, grid_views, learners, settings, widgets
+from marl_ui.sharing.menu import share
+from marl_ui.state.screen import open_screen
 
-
-class View(grid_training.GridView):
-    view: Literal["train", "positions", "curves", "first"] = "train"
-    compare: tuple[str, ...] = ("q_learning", "jal")
-
-
-bench = Bench("gridworlds", View, presets.gridworld, presets.gridworld, grid_setup.check_fits)
-frame = shell.frame("Grid worlds")
-game = bench.experiment.game
+screen = open_screen(OfExperiment)
+frame = layout.frame("Grid worlds")
+experiment = screen.exhibit.experiment
+game = experiment.game
 
 with frame.head:
-    views = {"train": "Training", "positions": "Positions", "curves": "Learning curves"}
-    if isinstance(game, games.Gridworld) and game.has_barriers:
-        views["first"] = "First moves"
-    view = widgets.view_switch(bench, views)
+    has_barriers = isinstance(game, games.Gridworld) and game.has_barriers
+    widgets.view_switch(screen, without=None if has_barriers else FirstMoves)
 
 with frame.controls:
-    grid_setup.world_controls(bench)
-    side = frame.controls.container()
-    if view == "curves":
-        controls.steps(bench, grid_curves.MOST_STEPS)
-    else:
-        grid_setup.table_sizes(bench.experiment)
-        grid_training.learner_controls(bench, presets.MAX_APP_STEPS)
+    grid_games.world_controls(screen)
+    if positions := screen.of(Positions):
+        grid_views.position(positions)
+    if curves := screen.of(LearningCurves):
+        change = screen.setter("compare")
+        learners.group_menu("Compare, in self-play", curves.exhibit.compare, game, change, most=6)
+        settings.steps(screen, MOST_STEPS)
+    elif tunable := screen.of(Tunable):
+        grid_games.table_sizes(experiment)
+        grid_views.learner_controls(tunable, presets.MAX_APP_STEPS)
 
 with frame.picture:
-    bench.report()
-    if view == "train":
-        shown = grid_training.watch(bench)
-    elif view == "positions":
-        shown = grid_training.explore(bench, side)
-    elif view == "curves":
-        shown = grid_curves.curves(bench, side)
-    else:
-        shown = grid_curves.first_moves(bench)
+    display = stage.show_page(screen)
 
 with frame.head:
-    takeaway.share(bench, shown)
+    share(screen.exhibit, display)

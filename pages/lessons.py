@@ -1,86 +1,71 @@
 """Short lessons: predict, run, read why, then meet a challenge."""
 
-from typing import Annotated
-
 import streamlit as st
-from pydantic import Field
 
-from marl_ui import lessons, presets, shell, takeaway, widgets
-from marl_ui.bench import Bench, Options
-from marl_ui.text import plain, problem
-from marl_ui.views import lesson_parts
-from marl_ui.views.pictures import show
-from marl_ui.views.stage import stage
+from marl_exhibits.display import Display
+from marl_exhibits.lessons.catalogue import catalogue
+from marl_exhibits.words import plain
+from marl_ui import layout, stage
+from marl_ui.controls import lesson_parts, widgets
+from marl_ui.sharing.menu import share
+from marl_ui.state import problems, progress
 
+lessons, broken = catalogue()
+screen = progress.open_part(lessons)
+part, demo = screen.part, screen.part.demo
+route = [(id, number) for id, lesson in lessons.items() for number in range(len(lesson.parts))]
 
-class View(Options):
-    lesson: str = ""
-    part: Annotated[int, Field(ge=0)] = 0
-    answer: Annotated[int, Field(ge=0)] | None = None
-
-
-bench = Bench("lessons", View, presets.anywhere, presets.anywhere)
-catalogue, broken = lessons.catalogue()
-route = [(id, index) for id, lesson in catalogue.items() for index in range(len(lesson.parts))]
-here = lesson_parts.place(bench, route)
-lesson, solved = catalogue[here[0]], st.session_state.setdefault("solved", set())
-part = lesson.parts[here[1]]
-
-
-def go(id: str, index: int = 0) -> None:
-    bench.show(lesson=id, part=index, answer=None)
-    if demo := catalogue[id].parts[index].demo:
-        bench.set(demo.experiment)
-
-
-lesson_parts.load(bench, part.demo)
-head = shell.heading(plain(part.title))
-for message in broken:
-    problem(message)
-bench.report()
+head = layout.heading(plain(part.title))
+with st.container():
+    for message in broken:
+        problems.warn(message)
+    problems.report()
 words, picture = st.columns([0.34, 0.66], gap="medium")
-shown = takeaway.Shown()
 
 with words.container(key="controls"):
     lesson_parts.prose(part.text, "text")
-    predicted = lesson_parts.ask(bench, part)
-    if part.demo and predicted:
-        lesson_parts.demo_controls(bench, part.demo)
+    predicted = lesson_parts.ask(screen)
+    exhibit = screen.exhibit if demo and predicted else None
+    if demo and exhibit:
+        lesson_parts.demo_controls(screen, demo.controls)
     ending = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, by in [("Back", -1), ("Next", 1)]:
-            to = route.index(here) + by
-            look = {
-                "type": "primary" if by > 0 and predicted else "secondary",
-                "disabled": not 0 <= to < len(route),
-            }
-            st.button(label, on_click=bench.attempt, args=(go, *route[to % len(route)]), **look)  # type: ignore[arg-type]
-        if part.demo:
-            lesson_parts.way_out(bench, part.demo)
+            to = route.index((screen.id, screen.number)) + by
+            look = "primary" if by > 0 and predicted else "secondary"
+            is_outside = not 0 <= to < len(route)
+            widgets.button(
+                label, progress.go_to, *route[to % len(route)], type=look, disabled=is_outside
+            )
+        if screen.is_begun:
+            icon = ":material/restart_alt:"
+            widgets.button("Start this part again", screen.start_again, icon=icon, type="tertiary")
+        if demo:
+            lesson_parts.ways_out(demo, screen.exhibit)
 
-done = predicted
+display = Display()
 with picture.container(key="picture"):
-    if part.demo and not predicted:
-        lesson_parts.set_up(bench, part.demo.experiment)
-    elif part.demo:
-        shown, measure = stage(bench, part.demo)
-        show(bench, shown.scene and shown.scene | {"reserve": 235}, "stage")
+    if demo and exhibit:
+        key, checks = f"lesson:{screen.id}:{screen.number}", demo.checking(exhibit)
+        display, results = stage.show_part(exhibit, key, {"reserve": 235}, checks)
         with ending:
-            done = measure is not None and lesson_parts.findings(part.demo, measure)
-        if done and part.demo.goal:
-            solved.add(here[0])
+            measure = demo.measure(exhibit, results)
+            if not checks or (measure and lesson_parts.findings(demo, measure)):
+                lesson_parts.prose(part.why, "why")
+                if demo.goal:
+                    screen.solve()
+    elif demo:
+        lesson_parts.set_up(demo.exhibit)
     elif predicted:
         lesson_parts.prose(part.why, "why")
 
-if part.demo and done:
-    with ending:
-        lesson_parts.prose(part.why, "why")
-
 with head:
-    st.caption(f"Part {here[1] + 1} of {len(lesson.parts)}", width="content")
+    st.caption(f"Part {screen.number + 1} of {len(screen.lesson.parts)}", width="content")
     titles = {
-        id: f"{n}. {own.title}" + " ✓" * (id in solved)
-        for n, (id, own) in enumerate(catalogue.items(), 1)
+        id: f"{n}. {own.title}" + (" ✓" if progress.is_solved(id, own) else "")
+        for n, (id, own) in enumerate(lessons.items(), 1)
     }
-    widgets.menu(bench, "Lesson", here[0], titles, go, label_visibility="collapsed", width=330)
-    takeaway.share(bench, shown)
+    widgets.menu(
+        "Lesson", screen.id, titles, progress.go_to, label_visibility="collapsed", width=330
+    )
+    share(exhibit, display)

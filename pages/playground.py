@@ -1,55 +1,42 @@
 """Any learners in any matrix game, with every setting."""
 
-from typing import Annotated, Any, Literal
-
 import streamlit as st
-from pydantic import AfterValidator, Field
 
 from marl_core import games
-from marl_core.limits import MAX_STEPS
-from marl_ui import controls, game_controls, html_tables, presets, shell, takeaway, widgets
-from marl_ui.bench import Bench, Options
-from marl_ui.views import matrix_runs, one_update, what_if
+from marl_exhibits.kinds import Insides, OneUpdate, Paths, Sweep
+from marl_exhibits.kinds.of_experiments import OfMatrixRun
+from marl_exhibits.scenes import html_tables
+from marl_ui import layout, stage
+from marl_ui.controls import learners, matrix_games, matrix_views, settings, widgets
+from marl_ui.sharing.menu import share
+from marl_ui.state.screen import open_screen
 
-VIEWS = {"paths": "Trajectories", "insides": "Insides", "update": "One update", "sweep": "What if"}
-
-
-class View(Options):
-    view: Literal["paths", "insides", "update", "sweep"] = "paths"
-    whose: Literal["all", "p1", "p2", "p3"] = "all"
-    seeds: Literal[1, 5, 10, 20] = 1
-    pinned: Annotated[dict[str, Any] | None, AfterValidator(matrix_runs.checked_pin)] = None
-    state: Annotated[int, Field(ge=0)] = 0
-    inside: Literal[0, 1, 2] = 0
-    step: Annotated[int, Field(ge=1, le=MAX_STEPS)] = 1
-    across: str | None = None
-    down: str | None = None
-    outcome: str | None = None
-
-
-bench = Bench("playground", View, presets.playground, presets.playground)
-frame = shell.frame("Playground")
+screen = open_screen(OfMatrixRun)
+frame = layout.frame("Playground")
 
 with frame.head:
-    view = widgets.view_switch(bench, VIEWS)
+    widgets.view_switch(screen)
 
 with frame.controls:
-    game_controls.matrix_game_menu(bench)
-    st.html(html_tables.payoffs(games.stage_game(bench.experiment.game)))
-    controls.learner_menus(bench)
-    controls.learner_settings(bench)
-    controls.steps(bench)
-    game_controls.memory_switch(bench)
+    matrix_games.game_menu(screen)
+    st.html(html_tables.payoffs(games.stage_game(screen.exhibit.experiment.game)))
+    learners.learner_menus(screen)
+    learners.learner_settings(screen)
+    settings.steps(screen)
+    matrix_games.memory_switch(screen)
+    learners.reset_button(screen)
 
 with frame.picture:
-    bench.report()
-    views = {
-        "paths": matrix_runs.paths,
-        "insides": matrix_runs.insides,
-        "update": one_update.show,
-        "sweep": what_if.show_sweep,
-    }
-    shown = views[view](bench)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if paths := screen.of(Paths):
+            matrix_views.paths(paths)
+        elif insides := screen.of(Insides):
+            matrix_views.insides(insides)
+        elif update := screen.of(OneUpdate):
+            matrix_views.one_update(update)
+        elif sweep := screen.of(Sweep):
+            matrix_views.sweep(sweep)
+    display = stage.show_page(screen)
 
 with frame.head:
-    takeaway.share(bench, shown)
+    share(screen.exhibit, display)

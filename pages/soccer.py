@@ -1,51 +1,54 @@
 """Littman's grid soccer: training, the exact answer, both papers, and playing it yourself."""
 
-from typing import Literal
+import streamlit as st
 
-from marl_ui import presets, shell, takeaway, widgets
-from marl_ui.bench import Bench
-from marl_ui.views import grid_training, soccer_matches, soccer_papers
+from marl_exhibits import Exhibit
+from marl_exhibits.kinds import Challenger, Duel, LittmansTable, Positions, SeminarBars
+from marl_exhibits.kinds.challenger import JUDGES
+from marl_exhibits.kinds.duel import RIVALS
+from marl_exhibits.kinds.of_experiments import Tunable
+from marl_exhibits.kinds.of_studies import OfSoccerStudy
+from marl_ui import layout, stage
+from marl_ui.controls import grid_views, settings, widgets
+from marl_ui.sharing.menu import share
+from marl_ui.state.screen import open_screen
 
-VIEWS = {
-    "train": "Training",
-    "positions": "Positions",
-    "challenger": "Challenger",
-    "play": "Play yourself",
-    "littman": "Littman's table",
-    "seminar": "WoLF's bars",
-}
-Index = Literal[0, 1, 2, 3]
+TRAININGS = {"self-play": "Each in self-play", "together": "A against B"}
 
-
-class View(grid_training.GridView):
-    view: Literal["train", "positions", "challenger", "play", "littman", "seminar"] = "train"
-    judge: Literal["best response", "challenger"] = "best response"
-    rival: Literal["perfect", "hand_built", "trained"] = "perfect"
-    seeds: Literal[3, 5, 10, 25] = 5
-    cell: tuple[Index, Index] | None = None  # of Littman's table, to watch
-
-
-bench = Bench("soccer", View, presets.soccer, presets.soccer)
-frame = shell.frame("Grid soccer", share=0.78)
+screen = open_screen(Exhibit)
+frame = layout.frame("Grid soccer", share=0.78)
 
 with frame.head:
-    view = widgets.view_switch(bench, VIEWS)
+    widgets.view_switch(screen)
 
-side = frame.controls.container()
-if view in ("train", "positions"):
-    with frame.controls:
-        grid_training.learner_controls(bench, most_steps=5e7)
+with frame.controls:
+    with st.container():
+        if positions := screen.of(Positions):
+            grid_views.position(positions)
+        elif contest := screen.of(Challenger):
+            st.markdown(contest.exhibit.about)
+            widgets.menu("The challenger is", contest.exhibit.judge, JUDGES, screen.setter("judge"))
+            widgets.menu("Training", contest.exhibit.trained, TRAININGS, screen.setter("trained"))
+        elif bars := screen.of(SeminarBars):
+            widgets.menu("Tested against", bars.exhibit.judge, JUDGES, screen.setter("judge"))
+        if duel := screen.of(Duel):
+            widgets.menu("You play against", duel.exhibit.rival, RIVALS, screen.setter("rival"))
+            if duel.exhibit.rival == "trained":
+                grid_views.checkpoint(duel)
+
+    if study := screen.of(OfSoccerStudy):
+        counts = widgets.numbered(3, 5, 10, 25)
+        widgets.buttons("Seeds", study.exhibit.seeds, counts, screen.setter("seeds"))
+        settings.seed(study.exhibit.seed, screen.setter("seed"))
+        st.markdown(study.exhibit.about)
+    elif (tunable := screen.of(Tunable)) and not (duel and duel.exhibit.rival != "trained"):
+        grid_views.learner_controls(tunable, most_steps=5e7)
 
 with frame.picture:
-    bench.report()
-    views = {
-        "positions": grid_training.explore,
-        "challenger": soccer_matches.challenger,
-        "play": soccer_matches.play,
-        "littman": soccer_papers.littman,
-        "seminar": soccer_papers.seminar,
-    }
-    shown = views[view](bench, side) if view in views else grid_training.watch(bench)
+    if (table := screen.of(LittmansTable)) and table.exhibit.cell:
+        back = ":material/arrow_back:"
+        widgets.button("Back to the table", screen.setter("cell"), None, icon=back)
+    display = stage.show_page(screen)
 
 with frame.head:
-    takeaway.share(bench, shown)
+    share(screen.exhibit, display)

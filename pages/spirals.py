@@ -2,35 +2,34 @@
 
 import streamlit as st
 
-from marl_core import Experiment, games
+from marl_core import games
 from marl_core.learners import PHC, WoLFPHC
-from marl_ui import controls, presets, shell, takeaway, widgets, work
-from marl_ui.bench import Bench, Options
-from marl_ui.scenes import runs, spaces
-from marl_ui.views.pictures import show
+from marl_exhibits import presets
+from marl_exhibits.kinds import Spirals
+from marl_ui import layout, stage
+from marl_ui.controls import learners, settings, widgets
+from marl_ui.paths import page_file
+from marl_ui.sharing.menu import share
+from marl_ui.state.screen import open_screen
+
+screen = open_screen(Spirals)
+frame = layout.frame(Spirals.title, share=0.78)
+experiment = screen.exhibit.experiment
 
 
-def check(experiment: Experiment) -> None:
-    first, *others = experiment.learners
-    if not (isinstance(first, WoLFPHC) and all(isinstance(other, PHC) for other in others)):
-        raise ValueError("this page shows WoLF-PHC against itself or PHC; try the playground")
-
-
-bench = Bench("spirals", Options, presets.spirals, presets.spirals, check)
+def choose_opponent(id: str) -> None:
+    """The opponents take the first player's settings, and keep their own starts."""
+    first, *others = (now := screen.exhibit.experiment).learners
+    wolves = [first.but(start=dict(other)["start"]) for other in others]
+    seated = [presets.as_kind(PHC, own) for own in wolves] if id == PHC.id else wolves
+    screen.change(experiment=now.but(learners=[first, *seated]))
 
 
 def choose_game(id: str) -> None:
-    bench.set(presets.spirals(games.CLASSICS[id]()))
+    opponent = screen.exhibit.experiment.learners[1].id
+    screen.change(experiment=screen.retuned(games.CLASSICS[id]()))
+    choose_opponent(opponent)
 
-
-def choose_opponent(title: str) -> None:
-    first, *others = bench.experiment.learners
-    wolves = [first.but(start=dict(other)["start"]) for other in others]
-    bench.change(learners=[first, *(map(presets.as_phc, wolves) if title == "PHC" else wolves)])
-
-
-frame = shell.frame("Win or learn fast", share=0.78)
-experiment = bench.experiment
 
 with frame.controls:
     st.markdown(
@@ -38,26 +37,19 @@ with frame.controls:
         "Let them **learn faster while losing**, and the orbit becomes a spiral."
     )
     names = {id: games.CLASSICS[id]().name for id in presets.SPIRAL_GAMES}
-    widgets.menu(bench, "Game", experiment.game.to_dict()["id"], names, choose_game)
-    controls.setting(bench, "all.ratio")
-    controls.setting(bench, "all.delta")
-    controls.steps(bench)
-    opponents = {title: title for title in ("WoLF-PHC", "PHC")}
-    against = experiment.learners[1].title
-    widgets.buttons(bench, "WoLF-PHC plays against", against, opponents, choose_opponent)
-    st.caption(
-        "Click in a picture to move a start."
-        + " Drag to turn the cube." * (experiment.game.players == 3)
-    )
-    st.page_link(
-        shell.page_file("lessons"), label="New here? Take the lessons", icon=":material/school:"
-    )
+    widgets.menu("Game", experiment.game.to_dict()["id"], names, choose_game)
+    settings.setting(screen, "all.ratio")
+    settings.setting(screen, "all.delta")
+    settings.steps(screen)
+    opponents = {kind.id: kind.title for kind in (WoLFPHC, PHC)}
+    widgets.buttons("WoLF-PHC plays against", experiment.learners[1].id, opponents, choose_opponent)
+    turning = " Drag to turn the cube." if experiment.game.players == 3 else ""
+    st.caption(f"Click in a picture to move a start.{turning}")
+    learners.reset_button(screen)
+    st.page_link(page_file("lessons"), label="New here? Take the lessons", icon=":material/school:")
 
 with frame.picture:
-    bench.report()
-    both = work.runs(presets.without_wolf(experiment), experiment)
-    scene = runs.spirals(*both) if len(both) == 2 else None
-    show(bench, scene, "spirals", lambda pick: bench.set(spaces.started_at(bench.experiment, pick)))
+    display = stage.show_page(screen)
 
 with frame.head:
-    takeaway.share(bench, takeaway.Shown(scene, takeaway.runs_table(both)))
+    share(screen.exhibit, display)

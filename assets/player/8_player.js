@@ -297,7 +297,7 @@ class Player {
 export default function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".marl-player");
   root.player ??= new Player(root);
-  root.player.load(data, setTriggerValue && ((picked) => setTriggerValue("picked", picked)));
+  root.player.load(JSON.parse(data.json), setTriggerValue && ((picked) => setTriggerValue("message", picked)));
   return () => {
     root.player?.stop();
     root.player = undefined;

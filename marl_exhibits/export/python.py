@@ -1,9 +1,23 @@
-"""An experiment as a short Python program. Every value goes through `repr`, so names stay text."""
+"""An exhibit as a short Python program. Every value goes through `repr`, so names stay text."""
 
-from typing import Any
+import textwrap
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from marl_core import Experiment
 from marl_core.learners import Learner, Rate
+
+if TYPE_CHECKING:
+    from marl_exhibits.exhibit import Exhibit
+
+
+def _listed(opening: str, items: Iterable[str], closing: str) -> str:
+    lines = textwrap.indent("".join(f"{item},\n" for item in items), "    ")
+    return f"{opening}\n{lines}{closing}" if lines else opening + closing
+
+
+def _call(name: str, arguments: Iterable[tuple[str, Any]]) -> str:
+    return _listed(f"{name}(", (f"{key}={_code(value)}" for key, value in arguments), ")")
 
 
 def _game(description: dict[str, Any]) -> str:
@@ -12,23 +26,30 @@ def _game(description: dict[str, Any]) -> str:
         discount = options.pop("discount")
         return f"games.LastActionGame({_game(options)}, discount={discount!r})"
     id = options.pop("id")
-    arguments = ", ".join(f"{name}={value!r}" for name, value in options.items())
-    return f"games.{'MatrixGame' if id == 'matrix' else id}({arguments})"
+    return _call(f"games.{'MatrixGame' if id == 'matrix' else id}", options.items())
 
 
-def _learner(learner: Learner) -> str:
-    settings = "".join(
-        f"        {name}={'learners.' * isinstance(value, Rate)}{value!r},\n"
-        for name, value in learner
-    )
-    return f"    learners.{type(learner).__name__}(\n{settings}    ),\n"
+def _code(value: Any) -> str:
+    if isinstance(value, Experiment):
+        length = f"steps={value.steps:_}", f"seed={value.seed}"
+        parts = _game(value.game.to_dict()), _code(value.learners), *length
+        return _listed("Experiment(", parts, ")")
+    if isinstance(value, Learner):
+        return _call(f"learners.{type(value).__name__}", value)
+    if isinstance(value, tuple) and value and isinstance(value[0], Learner):
+        return _listed("[", map(_code, value), "]")
+    return f"learners.{value!r}" if isinstance(value, Rate) else repr(value)
 
 
-def as_python(experiment: Experiment) -> str:
+def as_python(exhibit: "Exhibit") -> str:
+    made = _call(f"kinds.{type(exhibit).__name__}", exhibit)
+    used = [name for name in ("Experiment(", "games.", "learners.") if name in made]
+    imports = f"from marl_core import {', '.join(name[:-1] for name in used)}\n" if used else ""
     return (
-        "from marl_core import games, learners, simulate\n\n"
-        f"game = {_game(experiment.game.to_dict())}\n"
-        f"players = [\n{''.join(map(_learner, experiment.learners))}]\n"
-        f"run = simulate(game, players, steps={experiment.steps:_}, seed={experiment.seed})\n"
-        "print(run.to_frame())\n"
+        f"{imports}from marl_exhibits import kinds\n\n"
+        f"exhibit = {made}\n"
+        "result = exhibit.run()\n"
+        "print(result.sentence)\n"
+        "table = result.table\n"
+        "table\n"
     )

@@ -10,11 +10,10 @@ from marl_core.games import Game, Soccer
 from marl_core.games.transitions import can_tabulate, transitions
 from marl_core.step import Floats
 from marl_core.training import Checkpoint, Episodes
-from marl_exhibits.scenes.palette import SHAPES, player_color
 from marl_exhibits.scenes import pieces
 from marl_exhibits.scenes.charts import chart, line
+from marl_exhibits.scenes.palette import SHAPES, player_color
 from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
-from marl_exhibits.words import rounded
 from marl_exhibits.tasks import Contest
 
 STEPS_A_SECOND = 3.5
@@ -63,11 +62,10 @@ def optimum(game: Game) -> list[dict[str, Any]]:
     return [{"y": shortest, "label": f"shortest possible: {shortest:.2f}"}]
 
 
-def _curves(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> tuple[Panel, str]:
-    game, last = experiment.game, checkpoints[-1].scores
+def _curves(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> Panel:
+    game = experiment.game
     axis = {"x": np.array([own.step for own in checkpoints]), "span": (0, experiment.steps)}
     axis["xTitle"] = "steps of training"
-    after = f"After {checkpoints[-1].step:,} steps"
 
     def series(name: str) -> Floats:
         return np.array([own.scores[name] for own in checkpoints])
@@ -86,34 +84,19 @@ def _curves(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> tuple[
         won = chart(
             "% won against its best response", both("won"), (0, 60), levels=perfect[1], **axis
         )
-        results = [
-            "always draws" if np.isnan(own) else f"wins {own:.0f}%"
-            for own in (last["won1"], last["won2"])
-        ]
-        words = (
-            f"{after}, against the opponent that is worst for it, A {results[0]} and B "
-            f"{results[1]}."
-        )
-        return column(worst, won), f"{words} Perfect play wins 50%."
+        return column(worst, won)
     best = optimum(game)
     lengths = [line(series("episode_length"), "joint")]
     length = chart("Steps in an episode", lengths, including=[0], levels=best, **axis)
-    words = f"{after}, an episode takes {last['episode_length']:.2f} steps on average"
-    words += f"; the shortest possible is {best[0]['y']:.2f}." if best else "."
-    paid = [rounded(last[f"reward{seat}"], game.reward_spread(0)) for seat in (1, 2)]
-    words += f" The players get {paid[0]} and {paid[1]}."
-    return column(
-        length, chart("Reward in an episode", both("reward"), including=[0], **axis)
-    ), words
+    return column(length, chart("Reward in an episode", both("reward"), including=[0], **axis))
 
 
 def timeline(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> Scene:
     game, lengths = experiment.game, [len(own.episodes.steps) for own in checkpoints]
-    curves, words = _curves(experiment, checkpoints)
+    curves = _curves(experiment, checkpoints)
     played = board(game, line_up(experiment), [own.episodes for own in checkpoints])
     return scene(
         row(played | {"weight": 1.7 if game.zero_sum else 1.25}, curves),
-        words,
         np.repeat([own.step for own in checkpoints], lengths),
         pieces.legend(game),
         subject=hash(experiment),
@@ -128,17 +111,10 @@ def matches(game: Game, contests: dict[str, Contest], opponent: str) -> Scene:
         board(game, f"A: {name} · B: {opponent}", [contest.episodes])
         for name, contest in contests.items()
     ]
-    words = " ".join(
-        f"{name} never finishes a game against it."
-        if np.isnan(result.won)
-        else f"In the long run {name} wins {result.won:.1f}% of the decided games."
-        for name, (_, result) in contests.items()
-    )
     frames = np.arange(len(boards[0]["cells"]))
-    subject = list(contests), opponent, words
+    subject = list(contests), opponent, [own.result for own in contests.values()]
     return scene(
         row(*boards),
-        words,
         frames,
         pieces.legend(game),
         subject,
@@ -147,7 +123,7 @@ def matches(game: Game, contests: dict[str, Contest], opponent: str) -> Scene:
     )
 
 
-def duel(game: Soccer, policy: Floats, name: str, subject: object) -> Scene:
+def duel(game: Game, policy: Floats, name: str, subject: object) -> Scene:
     """The user is B. The browser gets every outcome as a table, and so needs no rule."""
     next_states, done, rewards = transitions(game)
     states = range(game.state_count)
@@ -163,8 +139,4 @@ def duel(game: Soccer, policy: Floats, name: str, subject: object) -> Scene:
         "opponent": name,
     }
     pitch = pieces.empty_board(game, "") | {"type": "duel", "captions": []}
-    words = (
-        "You are B, and score on the right. Move with the arrow keys or the buttons; Space stands. "
-        "Whoever runs into the other loses the ball."
-    )
-    return scene(pitch, words, subject=subject, duel=tables, reserve=240)
+    return scene(pitch, subject=subject, duel=tables, reserve=240)

@@ -10,11 +10,10 @@ from marl_core import Run, orbits, outcomes, solvers
 from marl_core.games import Game
 from marl_core.learners.gradient_ascent import reference_equilibrium
 from marl_core.step import Floats
-from marl_exhibits.scenes.palette import player_color
 from marl_exhibits.scenes import spaces
 from marl_exhibits.scenes.charts import chart, line
+from marl_exhibits.scenes.palette import player_color
 from marl_exhibits.scenes.scene import Scene, column, row, scene
-from marl_exhibits.words import listed, rounded
 
 
 def _slopes(game: Game, points: Floats) -> Floats:
@@ -97,13 +96,5 @@ def gradients(plain: Sequence[Run], wolf: Sequence[Run], finite: Sequence[Run]) 
     legend += [
         {"label": "equilibrium payoff", "color": "ink", "dashed": True, "width": 1}
     ] * has_one
-    scale = game.reward_spread(0)
-    swings = [max(outcomes.swing(runs[-1], seat) for seat in (0, 1)) for runs in (plain, wolf)]
-    x, y = spaces.point(wolf[-1].policies)[-1]
-    words = (
-        f"Late in the run IGA's policies move by {swings[0]:.2f}, with mean payoffs of "
-        f"{listed(rounded(own[-1], scale) for own in means[0])}. WoLF-IGA's move by "
-        f"{swings[1]:.2f}, and end at ({x:.2f}, {y:.2f}). Click to add a start."
-    )
     subject = [spaces.subject_of(run.experiment) for run in wolf], game.to_dict()
-    return scene(row(*halves), words, wolf[0].steps, legend, subject, reserve=222)
+    return scene(row(*halves), wolf[0].steps, legend, subject, reserve=222)

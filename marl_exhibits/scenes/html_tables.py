@@ -8,6 +8,10 @@ from marl_core.games import MatrixGame
 from marl_exhibits.scenes.palette import css, player_color
 
 
+def in_player_color(seat: int, words: str) -> str:
+    return f'<span style="color: {css(player_color(seat))}">{html.escape(words)}</span>'
+
+
 def cell(markup: str, marked: bool = False) -> str:
     return f'<td class="marked">{markup}</td>' if marked else f"<td>{markup}</td>"
 
@@ -32,8 +36,9 @@ def table(
     return f"<table><caption>{html.escape(caption)}</caption>{body}</table>"
 
 
-def side_by_side(tables: Iterable[str], large: bool = False) -> str:
-    return f'<div class="tables{" large" * large}">{"".join(tables)}</div>'
+def side_by_side(tables: Iterable[str], look: str = "") -> str:
+    """`look` is "large" for a few big cells, or "wide" for rows of words."""
+    return f'<div class="tables {look}">{"".join(tables)}</div>'
 
 
 def payoffs(game: MatrixGame, large: bool = False) -> str:
@@ -63,4 +68,4 @@ def payoffs(game: MatrixGame, large: bool = False) -> str:
         )
         for k, caption in enumerate(captions)
     )
-    return side_by_side(tables, large)
+    return side_by_side(tables, "large" if large else "")

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from marl_core import Run, outcomes
+from marl_core import Experiment, Run, games
 from marl_core.learners.joint_action import JointActionLearner
 from marl_core.learners.policies import other_seats
 from marl_core.step import Floats
-from marl_exhibits.scenes.palette import SHAPES, player_color
 from marl_exhibits.scenes.charts import action_lines, chart, heat_map, joint_map, line
+from marl_exhibits.scenes.palette import SHAPES, player_color
 from marl_exhibits.scenes.runs import smoothed
 from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
 from marl_exhibits.scenes.spaces import subject_of
-from marl_exhibits.words import listed, rounded
 
 TITLES = {
     "policy": "Policy",
@@ -32,6 +31,22 @@ BOOKKEEPING |= {"later_policy", "worst_opponent", "values"}
 
 def title_of(table: str) -> str:
     return TITLES.get(table, table.replace("_", " ").capitalize())
+
+
+def entry_names(experiment: Experiment, seat: int, table: str, width: int) -> list[str]:
+    game = experiment.game
+    actions, joints = game.action_names[seat], games.joint_action_names(game)
+    if table in ("model", "second_model"):
+        return list(game.action_names[other_seats(seat)[table == "second_model"]])
+    if table == "regrets":
+        return [f"{played} → {instead}" for played in actions for instead in actions]
+    if width == len(actions):
+        return list(actions)
+    if width == len(joints):
+        return joints
+    if width == game.players * len(joints):
+        return [f"Q{player + 1}({joint})" for player in range(game.players) for joint in joints]
+    return [str(entry + 1) for entry in range(width)]
 
 
 def _legible(run: Run, seat: int) -> Floats:
@@ -74,13 +89,16 @@ def _tables(run: Run, seat: int) -> Iterator[Panel]:
             yield joint_map(title_of(name), game, values.round(3))
 
 
+def joint_shares(run: Run) -> Floats:
+    counts = np.cumsum(run.joint_counts, axis=0)
+    shares: Floats = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    return shares
+
+
 def insides(run: Run, seat: int) -> Scene:
     game, learners = run.experiment.game, run.experiment.learners
-    counts = np.cumsum(run.joint_counts, axis=0)
-    shares = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).round(3)
+    shares = joint_shares(run).round(3)
     panels = [*_tables(run, seat), joint_map("Share of play so far", game, shares)]
-    words = f"{game.player_names[seat]} is {learners[seat].title}. {learners[seat].summary}"
-    words += " Its tables are shown for one of the states." * (game.state_count > 1)
 
     valuing = [own for own in range(game.players) if "q" in run.tables(own)]
     if valuing:
@@ -92,12 +110,6 @@ def insides(run: Run, seat: int) -> Scene:
         panels.append(
             chart("Noise in targets", noise, including=[0, game.reward_spread(seat) / 10])
         )
-        sizes = listed(
-            f"{rounded(outcomes.measure(run, f'noise{own + 1}'), game.reward_spread(own))} for "
-            f"{game.player_names[own]}"
-            for own in valuing
-        )
-        words += f" Late in the run a target misses its Q-value by about {sizes}."
     half = (len(panels) + 1) // 2
     layout = column(row(*panels[:half]), row(*panels[half:]))
-    return scene(layout, words, run.steps, subject=subject_of(run.experiment))
+    return scene(layout, run.steps, subject=subject_of(run.experiment))

@@ -24,10 +24,6 @@ def player_color(seat: int) -> str:
     return f"p{seat + 1}"
 
 
-def in_player_color(seat: int, markdown: str) -> str:
-    return f":{('blue', 'orange', 'green')[seat]}[{markdown}]"
-
-
 def action_color(action: int) -> str:
     return f"action{action % 8 + 1}"
 

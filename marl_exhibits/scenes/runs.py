@@ -7,11 +7,10 @@ import numpy as np
 
 from marl_core import Run, outcomes
 from marl_core.step import Floats
-from marl_exhibits.scenes.palette import SHAPES, player_color
 from marl_exhibits.scenes import spaces
 from marl_exhibits.scenes.charts import Line, action_lines, chart, line
+from marl_exhibits.scenes.palette import SHAPES, player_color
 from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
-from marl_exhibits.words import listed, rounded
 
 PINNED: dict[str, float] = {"dashed": True, "width": 1.3, "alpha": 0.75}
 
@@ -29,31 +28,6 @@ def smoothed(means: Floats, over: int = 10) -> Floats:
     return np.concatenate([[np.nan], (sums[ends] - sums[firsts]) / (ends - firsts)])
 
 
-def summary(run: Run) -> str:
-    game = run.experiment.game
-    seats = range(game.players)
-    rewards = listed(
-        rounded(outcomes.reward(run, seat), game.reward_spread(seat)) for seat in seats
-    )
-    swing = max(outcomes.swing(run, seat) for seat in seats)
-    words = f"In the last 40% of this run the players earn {rewards} a step. "
-    words += (
-        "The policies have settled" if swing < 0.05 else f"The policies still move by {swing:.2f}"
-    )
-    if game.state_count > 1:
-        return f"{words} in this state."
-    if not outcomes.has_gap(game):
-        gain = rounded(outcomes.measure(run, "exploitability"), game.reward_spread(0))
-        return f"{words}, and best responses would gain {gain}."
-    gap = outcomes.gap(run)
-    if gap < 0.1:
-        return f"{words}, within {max(gap, 0.01):.2f} of a Nash equilibrium."
-    return (
-        f"{words}, {'but' if swing < 0.05 else 'up to'} {gap:.2f} from the nearest marked "
-        "equilibrium."
-    )
-
-
 def spirals(plain: Run, wolf: Run) -> Scene:
     """PHC beside WoLF-PHC."""
     game = wolf.experiment.game
@@ -67,17 +41,11 @@ def spirals(plain: Run, wolf: Run) -> Scene:
         for (run, color), shape in zip(pair, ("diamond", "circle"), strict=True)
     ]
     distance = chart("Distance to equilibrium", lines, including=[0])
-    words = (
-        f"In the last 40% of this run, PHC strays up to {outcomes.gap(plain):.2f} from the "
-        f"equilibrium, and {match_up(wolf)} up to {outcomes.gap(wolf):.2f}."
-    )
     layout = column(row(*paths, weight=3), distance)
-    return scene(layout, words, wolf.steps, spaces.legend(wolf), spaces.subject_of(wolf.experiment))
+    return scene(layout, wolf.steps, spaces.legend(wolf), spaces.subject_of(wolf.experiment))
 
 
-def trajectories(
-    runs: Sequence[Run], pinned: Run | None = None, charts: Sequence[str] | None = None
-) -> Scene:
+def trajectories(runs: Sequence[Run], pinned: Run | None = None) -> Scene:
     """The first run, with other seeds as bands and a pinned run dashed."""
     run, game = runs[0], runs[0].experiment.game
     seats = range(game.players)
@@ -95,22 +63,21 @@ def trajectories(
         own = [lines(functools.partial(series, s), player_color(s), labels[s], s) for s in seats]
         return [one for drawn in own for one in drawn]
 
-    panels: dict[str, Panel] = {}
+    charts: list[Panel] = []
     if spaces.is_joint(game):
         firsts = [f"{seat + 1}: {names[0]}" for seat, names in enumerate(game.action_names)]
         chances = by_player(lambda seat, run: run.trails[seat][:, 0], firsts)
-        panels["policies"] = chart("Probabilities", chances, (0, 1))
+        charts.append(chart("Probabilities", chances, (0, 1)))
     elif set(game.action_counts) == {3}:
-        panels["policies"] = row(*(_chances(runs, seat) for seat in seats), weight=1.25)
+        charts.append(row(*(_chances(runs, seat) for seat in seats), weight=1.25))
     over = int(np.clip(1000 // run.steps[1], 10, 100))  # about a thousand steps, or it is all noise
     rewards = by_player(lambda seat, run: smoothed(run.rewards[seat], over), game.player_names)
-    panels["rewards"] = chart("Reward a step", rewards)
+    charts.append(chart("Reward a step", rewards))
     if game.state_count == 1:
         gains = lines(lambda run: outcomes.exploitability(game, run.trails), "joint")
         floor = [0, game.reward_spread(0) / 20]
-        panels["exploitability"] = chart(
-            "Exploitability (0 at equilibrium)", gains, including=floor
-        )
+        title = "Exploitability (0 at equilibrium)"
+        charts.append(chart(title, gains, including=floor, optional=True))
 
     behind = [(other, {"alpha": 0.22}) for other in runs[1:]] + (
         [(pinned, PINNED)] if pinned else []
@@ -123,9 +90,8 @@ def trajectories(
         )
     if pinned:
         legend.append({"label": f"pinned: {match_up(pinned)}", "color": "ink", **PINNED})
-    shown = [panel for name, panel in panels.items() if charts is None or name in charts]
-    layout = row(column(*paths), column(*shown, weight=1.1))
-    return scene(layout, summary(run), run.steps, legend, spaces.subject_of(run.experiment))
+    layout = row(column(*paths), column(*charts, weight=1.1))
+    return scene(layout, run.steps, legend, spaces.subject_of(run.experiment))
 
 
 def _chances(runs: Sequence[Run], seat: int) -> Panel:

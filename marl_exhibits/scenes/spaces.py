@@ -8,8 +8,8 @@ import numpy as np
 from marl_core import Experiment, Run, outcomes, solvers
 from marl_core.games import Game
 from marl_core.step import Floats
-from marl_exhibits.scenes.palette import SHAPES, action_color, player_color
 from marl_exhibits.scenes.charts import chart
+from marl_exhibits.scenes.palette import SHAPES, action_color, player_color
 from marl_exhibits.scenes.scene import Panel
 
 START = {"label": "start", "shape": "circle", "color": "ink", "hollow": True}

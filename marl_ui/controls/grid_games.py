@@ -5,62 +5,51 @@ from typing import Any
 
 import streamlit as st
 
-from marl_core import Experiment, games
+from marl_core import Experiment, Refusal, games
 from marl_core.games import Foraging, Game, Gridworld
-from marl_core.limits import MAX_BYTES
-from marl_core.simulation import check_memory, table_entries
-from marl_ui import html_tables, presets, widgets
-from marl_ui.bench import Bench
-from marl_ui.text import short
+from marl_core.simulation import table_entries
+from marl_exhibits import presets
+from marl_exhibits.kinds import FirstMoves, LearningCurves, Training
+from marl_exhibits.kinds.of_experiments import OfExperiment
+from marl_exhibits.kinds.of_studies import moved
+from marl_exhibits.presets import GRID_SIZES
+from marl_exhibits.scenes import html_tables
+from marl_exhibits.words import short
+from marl_ui.controls import widgets
+from marl_ui.state.screen import PageScreen
 
 WORLDS = {
     world.name: world
     for world in (games.gridworld(), games.gridworld(1), games.multi_pacman(), games.foraging())
 }
-SIZES = range(4, 11)
 
 
-def _with(game: Game, **options: Any) -> Game:
-    return games.from_dict(game.to_dict() | options)
+def _play(screen: PageScreen[OfExperiment], game: Game) -> None:
+    """A position means nothing in another game, and the compared learners need new defaults."""
+    curves, kind = screen.recalled(LearningCurves), type(screen.exhibit)
+    compared = moved(curves.compare, curves.experiment.game, game)
+    carried: dict[str, Any] = {"state": None, "compare": [own.to_dict() for own in compared]}
+    own = {name: value for name, value in carried.items() if name in kind.model_fields}
+    screen.switch(Training if kind is FirstMoves else kind, experiment=screen.retuned(game), **own)
+    screen.remember(**{name: value for name, value in carried.items() if name not in own})
 
 
-def check_fits(experiment: Experiment) -> None:
-    """Refuse a size past the memory limit, and name the largest that fits."""
-    try:
-        check_memory(experiment)
-    except ValueError as error:
-        for size in reversed(SIZES):
-            smaller = experiment.but(game=_with(experiment.game, size=size))
-            if 8 * sum(table_entries(smaller)) < 0.99 * MAX_BYTES:
-                raise ValueError(
-                    f"{error}. The largest grid that fits is {size} x {size}"
-                ) from None
-        raise ValueError(f"{error}. No grid fits: take fewer pieces, or Q-learning") from None
-
-
-def world_controls(bench: Bench[Any]) -> None:
-    game = bench.experiment.game
+def world_controls(screen: PageScreen[OfExperiment]) -> None:
+    game = screen.exhibit.experiment.game
 
     def rebuild(**options: Any) -> None:
-        usual = presets.gridworld(_with(bench.experiment.game, **options))
-        bench.set(presets.carried_over(bench.experiment, usual))
-        bench.show(state=None)
-
-    def choose(name: str) -> None:
-        bench.set(presets.gridworld(WORLDS[name]))
-        bench.show(state=None)
+        _play(screen, presets.rebuilt(screen.exhibit.experiment.game, **options))
 
     def relevel(kind: str, text: str) -> None:
         if not all(word.isdecimal() for word in text.replace(",", " ").split()):
-            raise ValueError(f"levels are whole numbers, one for each of the {kind}: not {text!r}")
+            raise Refusal(f"levels are whole numbers, one for each of the {kind}: not {text!r}")
         rebuild(**{kind: [int(word) for word in text.replace(",", " ").split()]})
 
-    widgets.menu(bench, "Game", game.name, {name: name for name in WORLDS}, choose)
+    worlds = {name: name for name in WORLDS}
+    widgets.menu("Game", game.name, worlds, lambda name: _play(screen, WORLDS[name]))
     if not isinstance(game, Gridworld):
-        names = {float(size): f"{size} × {size}" for size in SIZES}
-        widgets.slide(
-            bench, "Grid", game.to_dict()["size"], SIZES, lambda n: rebuild(size=n), names
-        )
+        names = {float(size): f"{size} × {size}" for size in GRID_SIZES}
+        widgets.slide("Grid", game.to_dict()["size"], GRID_SIZES, lambda n: rebuild(size=n), names)
     if isinstance(game, Foraging):
         hints = {
             "robots": "Two or three robots, as 1, 1, 2.",
@@ -70,9 +59,7 @@ def world_controls(bench: Bench[Any]) -> None:
             for kind, hint in hints.items():
                 levels = ", ".join(map(str, getattr(game, kind)))
                 change = functools.partial(relevel, kind)
-                widgets.control(
-                    bench, st.text_input, f"{kind.title()}' levels", levels, change, help=hint
-                )
+                widgets.control(st.text_input, f"{kind.title()}' levels", levels, change, help=hint)
 
 
 def table_sizes(experiment: Experiment) -> None:

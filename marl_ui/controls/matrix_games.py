@@ -1,59 +1,65 @@
 """Choosing and editing a matrix game."""
 
 import functools
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import streamlit as st
 
-from marl_core import games
+from marl_core import Refusal, games
 from marl_core.games import Game, LastActionGame, MatrixGame, cells, stage_game
 from marl_core.games.numbers import write_number
-from marl_ui import presets
-from marl_ui.bench import Bench
-from marl_ui.widgets import control, menu, slide
+from marl_exhibits.kinds.of_experiments import OfExperiment
+from marl_ui.controls.widgets import control, menu, slide
+from marl_ui.state import storage
+from marl_ui.state.own_games import own_game
+from marl_ui.state.screen import PageScreen
 
-Use = Callable[[MatrixGame], object]
-
-
-def play_game(bench: Bench[Any], game: Game) -> None:
-    bench.set(presets.carried_over(bench.experiment, presets.playground(game)))
+CLASSICS = tuple(make() for make in games.CLASSICS.values())
 
 
-def matrix_game_menu(bench: Bench[Any], label: str = "Game") -> None:
-    """The user's own game stays in the menu after another is chosen."""
-    stage = stage_game(bench.experiment.game)
-    id = stage.to_dict()["id"]
-    if id == "matrix":
-        st.session_state["own game"] = stage
-    offered = {id: make() for id, make in games.CLASSICS.items()}
-    if "own game" in st.session_state:
-        offered["matrix"] = st.session_state["own game"]
+def play_game(screen: PageScreen[OfExperiment], game: Game) -> None:
+    screen.change(experiment=screen.retuned(game))
+
+
+def keep_own(screen: PageScreen[OfExperiment]) -> None:
+    """For a view without the menu."""
+    own_game("matrix", stage_game(screen.exhibit.experiment.game), CLASSICS)
+
+
+def game_menu(
+    screen: PageScreen[OfExperiment], ours: Sequence[MatrixGame] = CLASSICS, shelf: str = "matrix"
+) -> None:
+    """Menus with the same `shelf` offer the same game of the user's own."""
+    offered = {game.to_dict()["id"].replace("matrix", game.name): game for game in ours}
     names = {id: game.name for id, game in offered.items()}
-    if names.get("matrix") in list(names.values())[:-1]:
-        names["matrix"] += " (yours)"
-    menu(bench, label, id, names, lambda new: play_game(bench, offered[new]))
+    current = stage_game(screen.exhibit.experiment.game)
+    if own := own_game(shelf, current, ours):
+        offered["matrix"] = own
+        names["matrix"] = own.name + (" (yours)" if own.name in names.values() else "")
+    chosen = next(id for id, game in offered.items() if game == current)
+    menu("Game", chosen, names, lambda id: play_game(screen, offered[id]))
 
 
-def memory_switch(bench: Bench[Any]) -> None:
-    game = bench.experiment.game
+def memory_switch(screen: PageScreen[OfExperiment]) -> None:
+    game = screen.exhibit.experiment.game
     stage = stage_game(game)
+    if game is not stage:  # a discount that the user chose is still there after off and on
+        storage.tab().put("last action", {"discount": game.discount})
+    discount = storage.tab().get("last action").get("discount", LastActionGame(stage).discount)
     control(
-        bench,
         st.toggle,
         "Last joint action as the state",
         game is not stage,
-        lambda on: play_game(bench, LastActionGame(stage) if on else stage),
+        lambda on: play_game(screen, LastActionGame(stage, discount) if on else stage),
         help="The players remember the last round, and so can reward and punish.",
     )
     if game is not stage:
         slide(
-            bench,
             "γ · Discount",
             game.discount,
             [0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99],
-            lambda discount: bench.change(game=LastActionGame(stage, discount)),
+            lambda new: play_game(screen, LastActionGame(stage, new)),
         )
 
 
@@ -70,11 +76,11 @@ def resized(game: MatrixGame, counts: tuple[int, ...]) -> MatrixGame:
     return MatrixGame(new.reshape(len(counts), *counts), names)
 
 
-def payoff_editor(bench: Bench[Any], use: Use, third: tuple[int, ...] = ()) -> None:
+def payoff_editor(screen: PageScreen[OfExperiment], third: tuple[int, ...] = ()) -> None:
     """A box for each name and each cell. `third` is the third player's action, if there is one."""
 
     def current() -> MatrixGame:
-        return stage_game(bench.experiment.game)
+        return stage_game(screen.exhibit.experiment.game)
 
     def pay(row: int, column: int, text: str) -> None:
         game = current()
@@ -83,19 +89,19 @@ def payoff_editor(bench: Bench[Any], use: Use, third: tuple[int, ...] = ()) -> N
             np.moveaxis(payoffs, 0, -1)[(row, column, *third)] = cells.payoffs_in(
                 cells.cell(0, 0, text), game.players
             )
-        except ValueError as error:
+        except Refusal as error:
             where = f"{game.action_names[0][row]}, {game.action_names[1][column]}"
-            raise ValueError(f"the cell ({where}):{str(error).partition(':')[2]}") from None
-        use(MatrixGame(payoffs, game.action_names))
+            raise Refusal(f"the cell ({where}):{str(error).partition(':')[2]}") from None
+        play_game(screen, MatrixGame(payoffs, game.action_names))
 
     def rename(seat: int, action: int, name: str) -> None:
         names = [list(own) for own in current().action_names]
         names[seat][action] = name
-        use(MatrixGame(current().payoffs, names))
+        play_game(screen, MatrixGame(current().payoffs, names))
 
     def box(label: str, text: str, change: Callable[..., None], *place: int) -> None:
         edit = functools.partial(change, *place)
-        control(bench, st.text_input, label, text, edit, label_visibility="collapsed")
+        control(st.text_input, label, text, edit, label_visibility="collapsed")
 
     game = current()
     rows, columns = game.action_names[:2]

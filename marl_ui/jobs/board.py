@@ -1,33 +1,29 @@
-"""Long work, shared fairly: a few jobs at a time, in order of arrival, and each can be stopped."""
+"""Every session's jobs. One task is one job, however many people wait for it.
 
-import logging
+Jobs on somebody's screen run a few at a time, in order of arrival. One whose user looks at
+another view runs if a slot is free. One whose user is gone rests. Both are kept for a while.
+"""
+
 import os
 import sys
 import threading
 import time
-from collections.abc import Generator, Hashable
+from collections.abc import Callable, Collection, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any
 
 import cachetools
 
-from marl_core.studies.runner import CORES, Study, joined
-
-Item = TypeVar("Item")
-# Work yields its results as it has them, and between them the share that is done.
-Work: TypeAlias = Generator[float | Item, None, None]
+from marl_core.limits import MAX_BYTES
+from marl_core.studies.runner import CORES
+from marl_exhibits.tasks import Task
+from marl_ui.jobs.job import Job, size_of
 
 CACHE_BYTES = 250_000_000
 SLOTS = max(CORES // 2, 2)
-
-
-def size_of(value: Any) -> int:
-    if hasattr(value, "memory_usage"):
-        return int(value.memory_usage(deep=True).sum()) + 8_000
-    if isinstance(value, list | tuple | dict):
-        return 100 + sum(map(size_of, value.values() if isinstance(value, dict) else value))
-    return int(getattr(value, "nbytes", 0)) + 100
+KEPT_SECONDS = 300  # for a job that is on nobody's screen
+KEPT_BYTES = MAX_BYTES  # for all such jobs together
+SLICE = 0.1  # seconds of work, after which a slot goes to whichever job is first
 
 
 def _give_way() -> None:
@@ -36,99 +32,147 @@ def _give_way() -> None:
         os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
 
 
-_lock = threading.Lock()
-_results: cachetools.LRUCache[Hashable, list[Any]] = cachetools.LRUCache(CACHE_BYTES, size_of)
-_queue: list["Job[Any]"] = []
-_job_threads = ThreadPoolExecutor(SLOTS, "job", _give_way)
-_task_threads = ThreadPoolExecutor(CORES, "task", _give_way)
+class Board:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._changed = threading.Condition()
+        self._jobs: dict[Task[Any], Job] = {}
+        self._finished: cachetools.LRUCache[Task[Any], list[Any]]
+        self._finished = cachetools.LRUCache(CACHE_BYTES, size_of)
+        self._threads = ThreadPoolExecutor(CORES, "task", _give_way)
+        self._is_open = True
+        for _ in range(SLOTS):
+            threading.Thread(target=self._serve, name="job", daemon=True).start()
+
+    def knows(self, task: Task[Any]) -> bool:
+        with self._changed:
+            return task in self._jobs or task in self._finished
+
+    def watch(self, watcher: Hashable, task: Task[Any]) -> Job:
+        """Put a task on a watcher's screen, and start it unless somebody has."""
+        with self._changed:
+            if (job := self._jobs.get(task)) is None:
+                job = self._jobs[task] = Job(task, self._threads)
+                if task in self._finished:
+                    job.finish(self._finished[task])
+            self._set(job, watcher, True)
+            return job
+
+    def look_only_at(self, watcher: Hashable, tasks: Collection[Task[Any]]) -> None:
+        with self._changed:
+            for job in self._jobs.values():
+                if job.watchers.get(watcher) and job.task not in tasks:
+                    self._set(job, watcher, False)
+            self._tidy()
+
+    def leave(self, watcher: Hashable) -> None:
+        """Its connection is gone, perhaps only for a moment."""
+        with self._changed:
+            for job in self._jobs.values():
+                if watcher in job.watchers:
+                    self._set(job, watcher, None)
+            self._tidy()
+
+    def give_up(self, watcher: Hashable, tasks: Collection[Task[Any]]) -> None:
+        """End these jobs, unless somebody else wants them."""
+        with self._changed:
+            for job in [self._jobs[task] for task in tasks if task in self._jobs]:
+                self._set(job, watcher, None)
+                if not job.watchers:
+                    self._drop(job)
+
+    def place(self, job: Job) -> int:
+        """In the queue, from 1; 0 if it has a slot."""
+        with self._changed:
+            line = self._line()
+            return max(line.index(job) + 1 - SLOTS, 0) if job in line else 0
+
+    def hurry(self, jobs: Sequence[Job]) -> None:
+        """Work on new jobs at once, two at a time, for as long as their patience lasts."""
+
+        def hurried() -> list[Job]:
+            return [job for job in jobs if job.is_active and time.monotonic() < job.hurried_until]
+
+        def help_out() -> None:
+            while True:
+                with self._changed:
+                    if not (left := hurried()):
+                        return
+                    if not (job := next((own for own in left if not own.is_busy), None)):
+                        self._changed.wait(SLICE)  # another thread has them
+                        continue
+                    job.is_busy = True
+                self._advance(job, job.hurried_until)
+
+        if len(hurried()) > 1:
+            threading.Thread(target=help_out, daemon=True).start()
+        help_out()
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_open = False
+            for job in list(self._jobs.values()):
+                self._drop(job)
+            self._changed.notify_all()
+
+    def _set(self, job: Job, watcher: Hashable, is_on_screen: bool | None) -> None:
+        was_watched = job.is_watched
+        if is_on_screen is None:
+            job.watchers.pop(watcher, None)
+        else:
+            job.watchers[watcher] = is_on_screen
+        if job.is_watched != was_watched:
+            job.since = self._clock()
+            if job.is_active and time.monotonic() >= job.hurried_until:
+                self._changed.notify_all()
+
+    def _line(self) -> list[Job]:
+        now = time.monotonic()
+        jobs = self._jobs.values()
+        wanted = [
+            job for job in jobs if job.is_active and job.watchers and now >= job.hurried_until
+        ]
+        return sorted(wanted, key=lambda job: (not job.is_watched, job.since))
+
+    def _drop(self, job: Job) -> None:
+        del self._jobs[job.task]
+        if job.is_active:
+            job.state = "dropped"
+        if not job.is_busy:
+            job.close()
+
+    def _tidy(self) -> None:
+        """Of the jobs on no screen, keep the latest, within the bounds of time and memory."""
+        room = KEPT_BYTES
+        unwatched = [job for job in self._jobs.values() if not job.is_watched]
+        for job in sorted(unwatched, key=lambda job: -job.since):
+            is_spent = job.state == "failed" or job.task in self._finished
+            if is_spent or self._clock() - job.since > KEPT_SECONDS or job.nbytes > room:
+                self._drop(job)
+            else:
+                room -= job.nbytes
+
+    def _advance(self, job: Job, until: float) -> None:
+        job.advance(until)
+        with self._changed:
+            job.is_busy = False
+            if job.state == "finished" and job.nbytes < CACHE_BYTES / 4:
+                self._finished[job.task] = job.items
+            if not job.is_active:
+                job.close()
+            self._changed.notify_all()
+
+    def _serve(self) -> None:
+        _give_way()
+        while self._is_open:
+            with self._changed:
+                self._tidy()
+                job = next((job for job in self._line()[:SLOTS] if not job.is_busy), None)
+                if job is None:
+                    self._changed.wait(1.0)
+                    continue
+                job.is_busy = True
+            self._advance(job, time.monotonic() + SLICE)
 
 
-def recall(key: Hashable) -> list[Any] | None:
-    with _lock:
-        return _results.get(key)
-
-
-def remember(key: Hashable, items: list[Item]) -> list[Item]:
-    if size_of(items) < CACHE_BYTES / 4:
-        with _lock:
-            _results[key] = items
-    return items
-
-
-class Job(Generic[Item]):
-    """The same key must mean the same results, because finished ones are shared."""
-
-    def __init__(self, key: Hashable, work: Work[Item]) -> None:
-        known = recall(key)
-        self.key, self._work = key, work
-        self.items: list[Item] = [] if known is None else known
-        self.share, self.error = 0.0, ""
-        self.state: Literal["waiting", "running", "finished", "stopped", "failed"]
-        self.state = "waiting" if known is None else "finished"
-
-    @property
-    def active(self) -> bool:
-        return self.state in ("waiting", "running")
-
-    @property
-    def place(self) -> int:
-        """In the queue, from 1; 0 once it has left."""
-        with _lock:
-            return _queue.index(self) + 1 if self in _queue else 0
-
-    def start(self, patience: float) -> None:
-        """Work on the caller's thread for this many seconds, and queue whatever is left."""
-        self._advance(until=time.monotonic() + patience)
-        if self.active:
-            with _lock:
-                _queue.append(self)
-            _job_threads.submit(self._take_turn)
-
-    def stop(self) -> None:
-        with _lock:
-            if self.active:
-                self.state = "stopped"
-            if self in _queue:
-                _queue.remove(self)
-                self._work.close()
-
-    def _take_turn(self) -> None:
-        with _lock:
-            if self not in _queue:
-                return
-            _queue.remove(self)
-            self.state = "running"
-        with closing(self._work):
-            self._advance(until=float("inf"))
-
-    def _advance(self, until: float) -> None:
-        try:
-            # Ctrl-C ends the main thread, which then waits for this one.
-            while self.active and time.monotonic() < until and threading.main_thread().is_alive():
-                result = next(self._work)
-                if isinstance(result, float):
-                    self.share = result
-                else:
-                    self.items.append(result)
-        except StopIteration:
-            remember(self.key, self.items)
-            self.state = "finished"
-        except ValueError as error:
-            self.error, self.state = str(error), "failed"
-        except Exception:
-            logging.getLogger(__name__).exception("A job failed")
-            self.error, self.state = "something went wrong in the lab", "failed"
-
-
-def study_work(study: Study) -> Work[Any]:
-    """Tables of the rows finished lately. Few tasks are out at once, so studies take turns."""
-    lately, done, due = [], 0, 0.0
-    with closing(study.parts(_task_threads, in_flight=CORES + 1)) as parts:
-        for part in parts:
-            if part is not None:
-                lately.append(part)
-                done += 1
-            if lately and (time.monotonic() > due or done == study.count):
-                yield joined(lately)
-                lately, due = [], time.monotonic() + 0.3
-            yield done / study.count
+BOARD = Board()

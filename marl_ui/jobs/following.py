@@ -1,77 +1,116 @@
 """A session's jobs on the page: progress, the place in the queue, and a way to stop."""
 
 import time
-from collections.abc import Hashable
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from marl_ui.jobs import Item, Job, Work, recall
-from marl_ui.text import problem
+from marl_exhibits.tasks import Results, Stages, Task
+from marl_ui.jobs.board import BOARD
+from marl_ui.jobs.job import Job
+from marl_ui.state import problems
+from marl_ui.state.session import kept
 
 
-def _stop_all(jobs: dict[str, Job[Any]]) -> None:
-    for slot, job in list(jobs.items()):
-        if job.active:
-            job.stop()
-            del jobs[slot]
+@dataclass
+class _Following:
+    wanted: dict[str, set[Task[Any]]] = field(default_factory=dict)  # by each view, when last seen
+    stopped: dict[Task[Any], tuple[list[Any], float]] = field(default_factory=dict)
+    is_asked: bool = False
+    on_screen: list[Task[Any]] = field(default_factory=list)  # in this run of the script
 
 
-@st.cache_resource(scope="session", on_release=_stop_all, show_spinner=False)
-def _own_jobs() -> dict[str, Job[Any]]:
-    """One for each slot. Streamlit releases them when the tab is closed."""
-    return {}
+@st.cache_resource(scope="session", on_release=BOARD.leave, show_spinner=False)
+def _watcher() -> object:
+    """Streamlit releases it at every loss of the connection."""
+    return object()
 
 
-def cancel_all() -> None:
-    _stop_all(_own_jobs())
+def set_aside_the_rest() -> None:
+    """At the end of a run: what it did not follow is no longer on the screen."""
+    following = kept(_Following)
+    BOARD.look_only_at(_watcher(), following.on_screen)
+    following.on_screen = []
 
 
-def follow(
-    slot: str, key: Hashable, work: Work[Item], label: str, patience: float = 0.0, ask: str = ""
-) -> list[Item]:
+def _replace(view: str, tasks: set[Task[Any]]) -> None:
+    """Other work for the same view means that its inputs have changed."""
+    following = kept(_Following)
+    outdated = following.wanted.get(view, set()) - tasks
+    following.wanted[view] = tasks
+    BOARD.give_up(_watcher(), outdated)
+    for task in outdated:
+        following.stopped.pop(task, None)
+
+
+def _start(tasks: set[Task[Any]]) -> None:
+    following = kept(_Following)
+    following.is_asked = True
+    for task in tasks:
+        following.stopped.pop(task, None)
+
+
+def _stop(jobs: list[Job]) -> None:
+    active = [job for job in jobs if job.is_active]
+    kept(_Following).stopped |= {job.task: (list(job.items), _share(jobs)) for job in active}
+    BOARD.give_up(_watcher(), [job.task for job in active])
+
+
+def _share(jobs: list[Job]) -> float:
+    return min(sum(job.share for job in jobs) / len(jobs), 1.0)
+
+
+def follow(view: str, stages: Stages, start_label: str = "") -> Results:
     """The results so far. The page runs again as more arrive.
 
-    Work in a slot replaces the work that was there. With `ask`, it waits for that button.
+    With a `start_label`, work that nobody has begun waits for that button.
     """
-    jobs, key = _own_jobs(), (slot.partition(":")[0], key)
-
-    def again() -> None:
-        if slot in jobs:
-            jobs[slot].key = None  # so that the same work counts as new
-
+    following, results = kept(_Following), Results()
+    tasks = {task for stage in stages for task in stage}
+    _replace(view, tasks)
+    is_asked, following.is_asked = following.is_asked, False
+    is_begun = any(task in following.stopped or BOARD.knows(task) for task in tasks)
     with st.container():
-        job = jobs.get(slot)
-        if job is None or job.key != key:
-            asks = ask and not recall(key) and not (job and job.key is None)
-            if job:
-                jobs.pop(slot).stop()
-            button = st.empty()
-            if asks and not button.button(ask, type="primary"):
-                return []
-            button.empty()
-            job = jobs[slot] = Job(key, work)
-            job.start(patience)
-        active, items = job.active, list(job.items)
-        if active:
-            _progress(job, label, len(items), time.monotonic())
-        elif job.state == "stopped":
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.caption(f"Stopped at {job.share:.0%}.", width="content")
-                st.button("Start again", key=f"again:{slot}", on_click=again)
-        elif job.error:
-            problem(job.error)
-    return items
+        if start_label and not (is_asked or is_begun):
+            st.button(start_label, type="primary", on_click=_start, args=(tasks,))
+            return results
+        for stage in stages:
+            stopped = {task: following.stopped[task] for task in stage if task in following.stopped}
+            jobs = [BOARD.watch(_watcher(), task) for task in stage if task not in stopped]
+            following.on_screen += [job.task for job in jobs]
+            BOARD.hurry(jobs)
+            is_active = any(job.is_active for job in jobs)  # read first, so no result is missed
+            results |= {job.task: list(job.items) for job in jobs}
+            results |= {task: items for task, (items, _) in stopped.items()}
+            if error := next((job.error for job in jobs if job.error), ""):
+                problems.warn(error)
+            elif is_active:
+                _progress(jobs, sum(len(results[job.task]) for job in jobs), time.monotonic())
+            elif stopped:
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    share = max(share for _, share in stopped.values())
+                    st.caption(f"Stopped at {share:.0%}.", width="content")
+                    st.button("Start again", on_click=_start, args=(tasks,))
+            else:
+                continue
+            break
+    return results
 
 
 @st.fragment(run_every=0.4)
-def _progress(job: Job[Any], label: str, shown: int, shown_at: float) -> None:
+def _progress(jobs: list[Job], shown: int, shown_at: float) -> None:
+    active = [job for job in jobs if job.is_active and job.task not in kept(_Following).stopped]
     # The more results there are, the dearer a redraw, and the less one more changes.
     due = shown == 0 or time.monotonic() - shown_at > max(1, shown / 20)
-    if not job.active or (due and len(job.items) > shown):
+    if not active or (due and sum(len(job.items) for job in jobs) > shown):
         st.rerun()
-    waits = job.place
-    words = f"Waiting for a free core: number {waits} in the queue" if waits else label
+    for job in active:  # a connection that has come back watches anew
+        BOARD.watch(_watcher(), job.task)
+    place = min(map(BOARD.place, active))
+    words = (
+        f"Waiting for a free core: number {place} in the queue" if place else active[0].task.label
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(job.share, 1.0), f"{words} · {job.share:.0%}")
-        st.button("Stop", key=f"stop:{id(job)}", on_click=job.stop, icon=":material/stop:")
+        st.progress(_share(jobs), f"{words} · {_share(jobs):.0%}")
+        st.button("Stop", key="stop", on_click=_stop, args=(jobs,), icon=":material/stop:")

@@ -1,90 +1,62 @@
-"""Taking a run away: a link, a file, data, an animation, or Python."""
+"""Taking a screen away, as a link, a file, data, a page or Python; and opening a saved one."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import urlencode
+from collections.abc import Callable
 
 import streamlit as st
 
-from marl_core import Experiment, Run
-from marl_core.games.numbers import as_text
-from marl_core.studies.runner import joined
-from marl_ui import presets
-from marl_ui.bench import Bench, open_in
-from marl_ui.player import offline_page
-from marl_ui.scenes.scene import Scene
-from marl_ui.snippets import as_python
-from marl_ui.text import problem
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-Data = Callable[[], "pd.DataFrame"]
-
-
-class Shown(NamedTuple):
-    """What a view has put on the page, and can be taken away."""
-
-    scene: Scene | None = None
-    data: Data | None = None
-    experiment: Experiment | None = None  # if not the page's own
-
-
-def runs_table(runs: Sequence[Run]) -> Data:
-    return lambda: joined(
-        [
-            run.to_frame().assign(run=index, seed=run.experiment.seed)
-            for index, run in enumerate(runs)
-        ]
-    )
-
-
-def as_csv(table: "pd.DataFrame") -> str:
-    safe = table.copy()
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        safe[name] = table[name].astype(str).map(as_text)
-    return safe.to_csv(index=False)
+from marl_core import Refusal
+from marl_exhibits import files
+from marl_exhibits.display import Display
+from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.export.csv import as_csv
+from marl_exhibits.export.html import offline_page
+from marl_ui import components
+from marl_ui.state import address, problems
+from marl_ui.state.screen import open_exhibit
 
 
 def download(label: str, make: Callable[[], str], name: str) -> None:
     st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
 
 
-def share(bench: Bench[Any], shown: Shown, has_experiment: bool = True) -> None:
-    scene, data, experiment = shown
+def share(exhibit: Exhibit | None, display: Display) -> None:
+    """Only what is on the screen is offered."""
     menu = st.popover("Share", icon=":material/ios_share:", key="share", on_change="rerun")
     if not menu.open:
         return
-    with menu, st.container(width=440):
-        if bench.link:
-            st.caption("This link holds every setting. So does the address bar.")
-            st.code(f"{st.context.url or ''}?{urlencode(bench.link, safe=',')}", language=None)
+    with menu, st.container(width=480):
+        if link := address.link():
+            st.caption("This link holds the whole screen. So does the address bar.")
+            st.code(link, language=None)
         else:
-            st.caption("This game is too large for a link: save the experiment instead.")
-        experiment = experiment or (bench.experiment if has_experiment else None)
-        with st.container(horizontal=True):
-            if experiment:
-                download("Experiment", experiment.to_json, "experiment.json")
-            if data:
-                download("Data (CSV)", lambda: as_csv(data()), "marl-lab.csv")
-            if scene:
-                download("Offline HTML", lambda: offline_page(scene), "marl-lab.html")
-        if experiment:
+            st.caption("This game is too large for a link: save the exhibit instead.")
+        if exhibit:
+            _downloads(exhibit, display)
             with st.expander("Copy as Python"):
-                st.code(as_python(experiment))
-        _open_saved(bench)
+                st.code(exhibit.to_python())
+        key = f"saved:{problems.attempts_made()}"  # a new, empty box after each file
+        st.file_uploader(
+            "Open a saved exhibit", "json", key=key, on_change=problems.attempt, args=(_open, key)
+        )
 
 
-def _open_saved(bench: Bench[Any]) -> None:
-    opened = st.session_state.get("files opened", 0)
-    file = st.file_uploader("Open a saved experiment", type="json", key=f"saved:{opened}")
-    if file is None:
-        return
-    try:
-        experiment = Experiment.from_json(file.getvalue())
-    except ValueError as error:
-        problem(f"{file.name}: {error}")
-        return
-    st.session_state["files opened"] = opened + 1
-    stays = bench.page in ("spirals", "gradient", "games") and bench.accepts(experiment)
-    open_in(bench.page if stays else presets.page_for(experiment.game), experiment)
+def _downloads(exhibit: Exhibit, display: Display) -> None:
+    name = exhibit.kind.replace("_", "-")
+    with st.container(horizontal=True, gap="xsmall"):
+        download("Save exhibit", exhibit.to_json, f"{name}.json")
+        if table := display.table:
+            download("Data (CSV)", lambda: as_csv(table()), f"{name}.csv")
+        if display.scene or display.notes:
+            download("Offline HTML", lambda: offline_page(exhibit, display), f"{name}.html")
+        if display.notes and not display.scene:  # a player has a button of its own
+            with st.container(width=70):
+                components.mount("snapshot", offline_page(exhibit, display), str)
+
+
+def _open(key: str) -> None:
+    if file := st.session_state[key]:
+        st.session_state["share"] = False  # the menu would hide the result
+        try:
+            open_exhibit(files.from_json(file.getvalue()))
+        except Refusal as refusal:
+            raise Refusal(f"{file.name}: {refusal}") from None

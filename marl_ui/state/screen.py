@@ -1,154 +1,146 @@
-"""A page's experiment and view options: kept in the session, and mirrored in the address bar."""
+"""The exhibit on a page: what controls read and change."""
 
-import time
+import contextlib
+import functools
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
-from urllib.parse import urlencode
+from typing import Any, Generic, TypeVar, cast
 
-import streamlit as st
-from pydantic import BaseModel, ConfigDict, ValidationError
-
-from marl_core import Experiment
+from marl_core import Experiment, Refusal
 from marl_core.games import Game
-from marl_ui import links, presets, waiting
-from marl_ui.shell import page_file
-from marl_ui.text import problem
+from marl_exhibits import links
+from marl_exhibits.exhibit import FORMAT_VERSION, Exhibit
+from marl_exhibits.link_reader import read_link
+from marl_exhibits.pages import Page, page_of
+from marl_ui.state import address, problems, storage, tuning
+from marl_ui.state.session import kept
 
-ECHO_SECONDS = 1.5  # for so long, an older address from the browser is lag and not "back"
-
-
-class Options(BaseModel):
-    """What a page shows of its experiment. Each page adds its own fields."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+Shown = TypeVar("Shown", bound=Exhibit, covariant=True)
+Kind = TypeVar("Kind", bound=Exhibit)
 
 
-View = TypeVar("View", bound=Options)
-# A page defines its class again at each rerun, and building a validator takes 5 ms.
-_views: dict[str, Any] = {}
+class Screen(ABC, Generic[Shown]):
+    @property
+    @abstractmethod
+    def exhibit(self) -> Shown: ...
+
+    @abstractmethod
+    def show(self, exhibit: Exhibit) -> None: ...
+
+    def change(self, **fields: Any) -> None:
+        self.show(self.exhibit.but(**fields))
+
+    def setter(self, name: str) -> Callable[[Any], None]:
+        return lambda value: self.change(**{name: value})
 
 
-@dataclass
-class _State:
-    experiment: Experiment | None
-    options: dict[str, Any] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
-    link: dict[str, str] = field(default_factory=dict)
-    changed_at: float = -ECHO_SECONDS
+class PageScreen(Screen[Shown]):
+    """A page's views share fields of the same name, and the tab remembers them all."""
 
-
-class Bench(Generic[View]):
-    """`usual` gives the page's experiment for a game, and `check` refuses what it cannot show."""
-
-    def __init__(
-        self,
-        page: str,
-        view: type[View],
-        default: Callable[[], Experiment] | None = None,
-        usual: Callable[[Game], Experiment] | None = None,
-        check: Callable[[Experiment], object] = lambda _: None,
-    ) -> None:
-        self.page, self._usual, self._check = page, usual, check
-        self._view: type[View] = _views.setdefault(page, view)
-        if page not in st.session_state:
-            st.session_state[page] = _State(default() if default else None)
-        self._state: _State = st.session_state[page]
-        arrived = st.session_state.get("page") != page
-        st.session_state["page"] = page
-
-        params = st.query_params.to_dict()
-        settled = time.monotonic() - self._state.changed_at > ECHO_SECONDS
-        if handed := st.session_state.pop("handed over", None):
-            self._state.options = {}
-            self.attempt(self.set, handed)
-        elif params and params != self._state.link and (arrived or settled):
-            self._open(params, default() if default else None)
-        self.publish()
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._exhibit: Exhibit | None = None
 
     @property
-    def experiment(self) -> Experiment:
-        assert self._state.experiment
-        return self._state.experiment
+    def exhibit(self) -> Shown:
+        return cast(Shown, self._exhibit)
 
-    @property
-    def options(self) -> View:
-        return self._view(**self._state.options)
+    def of(self, kind: type[Kind]) -> "PageScreen[Kind] | None":
+        """This screen, if it shows that kind."""
+        return cast("PageScreen[Kind]", self) if isinstance(self._exhibit, kind) else None
 
-    @property
-    def link(self) -> dict[str, str]:
-        """Empty if it would be too long."""
-        return self._state.link
+    def _stored(self, part: str) -> dict[str, Any]:
+        found = storage.tab().get(f"page:{self.page.id}").get(part)
+        return found if isinstance(found, dict) else {}
 
-    def _open(self, params: dict[str, str], default: Experiment | None) -> None:
-        reader = links.Reader(params)
-        if default and self._usual:
-            opened = reader.experiment(default, self._usual)
-            self._state.experiment = reader.attempt("experiment", self._checked, opened) or default
-        self._state.options = {}
-        for name, text in reader.unread.items():
-            reader.attempt(name[:40], self._set_option, name, links.read_value(text))
-        self._state.problems += reader.problems[:5]
+    def _store(self, **parts: Any) -> None:
+        key = f"page:{self.page.id}"
+        storage.tab().put(key, storage.tab().get(key) | {"version": FORMAT_VERSION, **parts})
 
-    def _checked(self, experiment: Experiment) -> Experiment:
-        if self._usual and experiment.game != self.experiment.game:
-            self._usual(experiment.game)
-        self._check(experiment)
-        presets.check_showable(experiment)
-        return experiment
+    def show(self, exhibit: Exhibit) -> None:
+        self._exhibit = exhibit
+        fields = self._stored("fields") | exhibit.model_dump(mode="json")
+        self._store(view=self.page.view_of(exhibit), fields=fields)
 
-    def accepts(self, experiment: Experiment) -> bool:
-        try:
-            return bool(self._usual and self._checked(experiment))
-        except ValueError:
-            return False
+    def remember(self, **fields: Any) -> None:
+        """Plain values, for views that are not on the screen."""
+        self._store(fields=self._stored("fields") | fields)
 
-    def _set_option(self, name: str, value: Any) -> None:
-        try:
-            self._view(**{name: value})
-        except ValidationError as error:
-            reason = error.errors()[0]["msg"].replace(
-                "Extra inputs are not permitted", "it is unknown"
-            )
-            raise ValueError(reason.removeprefix("Value error, ").replace("Input", "it")) from None
-        self._state.options[name] = value
+    def recalled(self, kind: type[Kind], **fields: Any) -> Kind:
+        """A view as it was left, but for these fields. An option that no longer fits is dropped."""
+        stored = self._stored("fields")
+        stored = {name: stored[name] for name in kind.model_fields if name in stored}
+        with contextlib.suppress(Refusal):
+            return kind(**stored | fields)
+        if "experiment" in kind.model_fields:
+            fields.setdefault("experiment", stored.get("experiment") or self.page.usual(None))
+        exhibit = kind(**fields)
+        for name in [name for name in stored if name not in fields]:
+            with contextlib.suppress(Refusal):
+                exhibit = exhibit.but(**{name: stored[name]})
+        return exhibit
 
-    def publish(self) -> None:
-        link = links.to_params(self._state.experiment, self.options.model_dump(mode="json"))
-        self._state.link = link if len(urlencode(link)) <= links.MAX_LINK else {}
-        if self._state.link != st.query_params.to_dict():
-            st.query_params.from_dict(self._state.link)
-            self._state.changed_at = time.monotonic()
+    def switch(self, kind: type[Exhibit], **fields: Any) -> None:
+        self.show(self.recalled(kind, **fields))
 
-    def report(self) -> None:
-        """Show what was refused since the last run. The container keeps the page's shape."""
-        with st.container():
-            for message in self._state.problems:
-                problem(message)
-        self._state.problems.clear()
+    def follow(self, picked: Exhibit) -> None:
+        """Go where a click leads. Another view of this page keeps the options that it had."""
+        if page_of(picked) is not self.page:
+            open_exhibit(picked)
+        else:
+            given = {name: getattr(picked, name) for name in picked.model_fields_set}
+            self.switch(type(picked), **given)
 
-    def attempt(self, action: Callable[..., object], *values: Any) -> None:
-        """Make a change. If it is refused the page says why, and everything stays as it was."""
-        self._state.changed_at = time.monotonic()
-        try:
-            action(*values)
-        except ValueError as error:
-            self._state.problems.append(str(error))
+    def retuned(self, game: Game | None = None, **kinds: str) -> Experiment:
+        """The experiment in another game, or with `p1="jal"`. What the user has set stays."""
+        now: Experiment = dict(self.exhibit)["experiment"]
+        chosen = tuning.noted(self._stored("tuning"), now, self.page.usual(now.game))
+        self._store(tuning=chosen)
+        return tuning.applied(chosen | kinds, self.page.usual(game or now.game))
 
-    def set(self, experiment: Experiment) -> None:
-        if experiment != self._state.experiment:
-            self._state.experiment = self._checked(experiment)
-            waiting.cancel_all()
+    def untuned(self) -> Experiment:
+        now: Experiment = dict(self.exhibit)["experiment"]
+        return tuning.untuned(now, self.page.usual(now.game))
 
-    def change(self, **changes: Any) -> None:
-        self.set(self.experiment.but(**changes))
+    def reset(self) -> None:
+        self.change(experiment=self.untuned())
+        self._store(tuning={})
 
-    def show(self, **options: Any) -> None:
-        for name, value in options.items():
-            self._set_option(name, value)
+    def receive(self, exhibit: Exhibit) -> None:
+        """From a link or a file. Choices made for another experiment do not apply to it."""
+        experiment = exhibit.model_dump(mode="json").get("experiment")
+        if experiment and experiment != self._stored("fields").get("experiment"):
+            self._store(tuning={})
+        self.show(exhibit)
+
+    def open(self, params: links.Params) -> None:
+        view = storage.tab().get(f"page:{self.page.id}").get("view")
+        if not params and view in list(self.page.views):
+            with contextlib.suppress(Refusal):
+                problems.replace([])
+                return self.switch(self.page.views[view])
+        opened = read_link(self.page, params)
+        self.remember(**opened.others)
+        self.receive(opened.exhibit)
+        return problems.replace(opened.problems)
 
 
-def open_in(page: str, experiment: Experiment) -> None:
-    """By way of the session, which unlike a link holds an experiment of any size."""
-    st.session_state["handed over"] = experiment
-    st.switch_page(page_file(page))
+def screen_of(page: Page) -> PageScreen[Exhibit]:
+    return kept(functools.partial(PageScreen, page), f"screen:{page.id}")
+
+
+def open_screen(kind: type[Kind]) -> PageScreen[Kind]:
+    """The current page's screen. All of its views are of this kind."""
+    screen = screen_of(page := address.current_page())
+    if (params := address.arrival()) is not None:
+        screen.open(params)
+    address.publish(links.params_on(page, screen.exhibit))
+    return cast(PageScreen[Kind], screen)
+
+
+def open_exhibit(exhibit: Exhibit) -> None:
+    """On its own page, exactly as it is. It goes by way of the tab too, being of any size."""
+    page = page_of(exhibit)
+    screen_of(page).receive(exhibit)
+    if page is not address.current_page():
+        address.go(page, links.params_on(page, exhibit))

@@ -1,0 +1,57 @@
+// Keeps the address equal to the screen, with one history entry for each change of page.
+
+// Streamlit stores the theme under the path that was loaded, so a reload elsewhere would lose it.
+function shareTheme(base, paths) {
+  const loaded = new URL(performance.getEntriesByType("navigation")[0].name).pathname;
+  const keyOf = (path) => `stActiveTheme-${path}-v2`;
+  let shared;
+  const share = () => {
+    const theme = localStorage.getItem(keyOf(loaded));
+    if (!theme || theme === shared) return;
+    shared = theme;
+    for (const path of paths) localStorage.setItem(keyOf(base + path), theme);
+  };
+  addEventListener("click", () => setTimeout(share, 100), true);
+  addEventListener("pagehide", share);
+  share();
+}
+
+function begin({ session, paths }) {
+  const last = location.pathname.split("/").pop();
+  const base = paths.includes(last) ? location.pathname.slice(0, -last.length || undefined) : `${location.pathname}/`;
+  const state = { session, base, visit: 0, travelled: false };
+  addEventListener("popstate", () => (state.travelled = true));
+  try {
+    shareTheme(base, paths);
+  } catch {
+    // The browser allows no storage, and so Streamlit keeps no theme either.
+  }
+  return state;
+}
+
+export default function mount({ data, setTriggerValue }) {
+  const screen = JSON.parse(data.json);
+  const state = (window.marlAddress ??= begin(screen));
+  if (screen.session !== state.session) {
+    // The server has forgotten this tab, and the address is all that is left of the screen.
+    Object.assign(state, { session: screen.session, visit: screen.visit, travelled: true });
+  }
+  const here = location.pathname.slice(state.base.length);
+  if ((screen.paths.includes(here) ? here : "") !== screen.path) return; // of a page that was left
+
+  const query = location.search.slice(1);
+  if (state.travelled && query !== screen.query) state.visit += 1;
+  state.travelled = false;
+  if (screen.visit !== state.visit) {
+    // Back or Forward led here, and the server has not yet opened this link.
+    setTriggerValue("message", { visit: state.visit, path: screen.path, query });
+    return;
+  }
+  const addressOf = ({ path, query }) => state.base + path + (query && `?${query}`);
+  if (query !== screen.query) history.replaceState(history.state, "", addressOf(screen));
+  if (screen.leaving && screen.leaving.id !== state.left) {
+    state.left = screen.leaving.id;
+    history.pushState({}, "", addressOf(screen.leaving));
+    dispatchEvent(new PopStateEvent("popstate")); // Streamlit then opens the page of the address
+  }
+}

@@ -1,0 +1,88 @@
+"""One screen, one description."""
+
+import json
+from abc import abstractmethod
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from marl_core import Refusal
+from marl_exhibits.display import Display
+from marl_exhibits.export.python import as_python
+from marl_exhibits.result import Result, computed
+from marl_exhibits.tasks import Results, Stages
+
+FORMAT_VERSION = 2
+
+
+class Exhibit(BaseModel):
+    """All that a screen shows: a kind, its inputs and its view options.
+
+    It is a frozen value with every default filled in, so it means the same in later releases.
+    A kind says what `work` it needs, and makes a `display` from the results so far.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    kind: ClassVar[str]  # stable: files carry it
+    title: ClassVar[str]
+    about: ClassVar[str] = ""  # Markdown: the method, and where it departs from a paper
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise Refusal(explained(error)) from None
+        self.__dict__.update(self.resolved())
+
+    def resolved(self) -> dict[str, Any]:
+        """Refuse inputs that cannot be shown, and give the fields that follow from them."""
+        return {}
+
+    @property
+    def start_label(self) -> str:
+        """If it has one, a page does the work only after a click on this button."""
+        return ""
+
+    def work(self) -> Stages:
+        return []
+
+    @abstractmethod
+    def display(self, results: Results) -> Display: ...
+
+    def but(self, /, **changes: Any) -> Self:
+        return type(self)(**{**dict(self), **changes})
+
+    def run(self) -> Result:
+        """Do all the work, and give the sentence, the table and the picture."""
+        return Result(self, self.display(computed(self.work())))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"version": FORMAT_VERSION, "kind": self.kind, **self.model_dump(mode="json")}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
+
+    def to_link(self) -> str:
+        """A path and a query, to put after the lab's address."""
+        from marl_exhibits.links import link_to  # which knows the pages, and so every kind
+
+        return link_to(self)
+
+    def to_python(self) -> str:
+        """A program that ends with this screen's numbers, as `table`."""
+        return as_python(self)
+
+
+def explained(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if first["type"] == "extra_forbidden":
+        return f"there is no option {first['loc'][0]!r:.60}"
+    if first["type"] == "missing":
+        return f"it lacks its {first['loc'][0]}"
+    if first["type"] == "value_error":
+        if not isinstance(cause := first["ctx"]["error"], Refusal):
+            raise cause
+        return str(cause)
+    reason = first["msg"].removeprefix("Input ")
+    return f"{first['loc'][0]}: {reason[:1].lower()}{reason[1:]} (got {first['input']!r:.60})"

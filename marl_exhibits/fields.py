@@ -1,0 +1,50 @@
+"""The types of an exhibit's inputs: how each is read from plain values, and written to them."""
+
+from collections.abc import Collection
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, PlainSerializer, PlainValidator
+
+from marl_core import Experiment, Refusal, learners
+from marl_core.experiment import FORMAT_VERSION
+from marl_core.learners import Learner
+from marl_core.limits import MAX_SEED
+from marl_exhibits import presets
+
+Value = TypeVar("Value")
+
+
+def described(value: Any) -> Any:
+    """An id alone stands for a game or a learner with its defaults."""
+    return {"id": value} if isinstance(value, str) else value
+
+
+def _learner(value: Any) -> Learner:
+    return value if isinstance(value, Learner) else learners.from_dict(described(value))
+
+
+def _experiment(value: Any) -> Experiment:
+    if isinstance(value, dict) and isinstance(value.get("learners"), list):
+        parts = {"game": described(value.get("game"))}
+        parts["learners"] = list(map(described, value["learners"]))
+        value = Experiment.from_dict({"version": FORMAT_VERSION} | value | parts)
+    if not isinstance(value, Experiment):
+        raise Refusal(f"it must have a game, learners, steps and a seed, not {value!r:.60}")
+    presets.check_showable(value)
+    return value
+
+
+def _without_version(experiment: Experiment) -> dict[str, Any]:
+    return {name: part for name, part in experiment.to_dict().items() if name != "version"}
+
+
+def among(value: Any, allowed: Collection[Value]) -> Value:
+    """An option that does not fit the inputs gives way to the first that does."""
+    return value if value in allowed else next(iter(allowed))
+
+
+AnExperiment = Annotated[Experiment, PlainValidator(_experiment), PlainSerializer(_without_version)]
+ALearner = Annotated[Learner, PlainValidator(_learner), PlainSerializer(lambda own: own.to_dict())]
+Index = Annotated[int, Field(ge=0)]
+Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
+Steps = Annotated[int, Field(ge=1, le=presets.MAX_APP_STEPS)]

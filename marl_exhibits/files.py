@@ -1,0 +1,35 @@
+"""An exhibit from a saved file, of any format version."""
+
+import json
+from typing import Any
+
+from marl_core import Refusal
+from marl_core.checks import text_of
+from marl_exhibits import migration
+from marl_exhibits.exhibit import FORMAT_VERSION, Exhibit
+from marl_exhibits.link_reader import check_kept
+from marl_exhibits.pages import kind_named
+
+
+def from_dict(description: Any) -> Exhibit:
+    if not isinstance(description, dict) or "version" not in description:
+        raise Refusal("this is not a saved exhibit: it has no format version")
+    fields = dict(description)
+    if (version := fields.pop("version")) == 1:
+        return migration.saved(description)
+    if version != FORMAT_VERSION:
+        raise Refusal(
+            f"it has format version {version!r:.20}, and this release reads 1 and {FORMAT_VERSION}"
+        )
+    exhibit = kind_named(fields.pop("kind", None))(**fields)
+    check_kept(exhibit, fields)
+    return exhibit
+
+
+def from_json(content: str | bytes) -> Exhibit:
+    text = text_of(content)
+    try:
+        description = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"this is not a saved exhibit, which is JSON: {error}") from None
+    return from_dict(description)

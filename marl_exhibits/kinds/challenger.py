@@ -1,0 +1,69 @@
+"""Frozen soccer policies, each against an opponent that has studied it."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from marl_core import Experiment
+from marl_core.games.numbers import distinct_names
+from marl_core.studies.runner import as_table
+from marl_exhibits import presets
+from marl_exhibits.display import Display
+from marl_exhibits.kinds.of_experiments import Tunable
+from marl_exhibits.scenes import episodes
+from marl_exhibits.tasks import ContestOf, Results, Stages
+
+Judge = Literal["best response", "challenger"]
+JUDGES = {"best response": "Its exact best response", "challenger": "A trained Q-learner"}
+
+
+class Challenger(Tunable):
+    kind = "challenger"
+    title = "Challenger"
+    about = (
+        "A learner trains, and is then frozen. It meets a **challenger** that has studied it. "
+        "A policy without dice can be read like a book; a mixed one cannot."
+    )
+
+    judge: Judge = "best response"
+    trained: Literal["self-play", "together"] = "self-play"  # together, A alone is tested
+
+    def resolved(self) -> dict[str, Any]:
+        presets.soccer(self.experiment.game)
+        return super().resolved()
+
+    def _contests(self) -> dict[str, ContestOf]:
+        trainings: list[Experiment] = [self.experiment]
+        if self.trained == "self-play":
+            learners = dict.fromkeys(self.experiment.learners)
+            trainings = [self.experiment.but(learners=[own, own]) for own in learners]
+        names = distinct_names(own.learners[0].title for own in trainings)
+        return {
+            name: ContestOf(own, self.judge) for name, own in zip(names, trainings, strict=True)
+        }
+
+    def work(self) -> Stages:
+        return [list(self._contests().values())]
+
+    def display(self, results: Results) -> Display:
+        return matches(self._contests(), results)
+
+
+def matches(tasks: Mapping[str, ContestOf], results: Results) -> Display:
+    """Each named contest on a pitch of its own."""
+    if not all(map(results.of, tasks.values())):
+        return Display()
+    contests = {name: results.of(task)[0] for name, task in tasks.items()}
+    first = next(iter(tasks.values()))
+    words = " ".join(
+        f"{name} never finishes a game against it."
+        if math.isnan(result.won)
+        else f"In the long run {name} wins {result.won:.1f}% of the decided games."
+        for name, (_, result) in contests.items()
+    )
+    rows = [
+        {"learner": name, "opponent": first.opponent, **own.result._asdict()}
+        for name, own in contests.items()
+    ]
+    scene = episodes.matches(first.experiment.game, contests, first.opponent)
+    return Display(words, scene, table=lambda: as_table(rows))

@@ -1,0 +1,94 @@
+"""The seminar's picture of the gridworld: each player's first move, over training."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from marl_core import Experiment, Refusal, studies
+from marl_core.games import Gridworld
+from marl_core.step import Floats, Ints
+from marl_core.studies.runner import as_table, joined
+from marl_exhibits.display import Display
+from marl_exhibits.kinds.of_experiments import OfTraining
+from marl_exhibits.scenes import spaces
+from marl_exhibits.scenes.palette import SHAPES, player_color
+from marl_exhibits.scenes.scene import Panel, row, scene
+from marl_exhibits.tasks import Results, Stages, StudyOf
+from marl_exhibits.words import capitalised
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SEEDS = 10
+NORTH, EAST, WEST = 0, 2, 3
+
+
+def _study(experiment: Experiment) -> studies.Study:
+    return studies.curves_study({"": experiment}, SEEDS)
+
+
+class FirstMoves(OfTraining):
+    kind = "first_moves"
+    title = "First moves"
+
+    def resolved(self) -> dict[str, Any]:
+        game = self.experiment.game
+        if not (isinstance(game, Gridworld) and game.has_barriers):
+            raise Refusal("first moves are drawn for the gridworld with barriers")
+        return super().resolved()
+
+    def _openings(self) -> StudyOf:
+        return StudyOf(_study, (self.experiment,), "Other seeds", patience=1)
+
+    def work(self) -> Stages:
+        return [*super().work(), [self._openings()]]
+
+    def display(self, results: Results) -> Display:
+        checkpoints = self.checkpoints(results)
+        if not checkpoints or checkpoints[-1].step < self.experiment.steps:
+            return Display()
+        a, b = checkpoints[-1].trails
+        both = np.hstack([a, b])
+        steps = np.arange(len(both)) * self.experiment.steps // (len(both) - 1)
+        moving = np.flatnonzero(np.abs(both - both[-1]).max(axis=1) > 0.02)
+        shown = slice(moving.max(initial=0) + 10)  # the rest of the run stands still
+        trails = [a[shown, [EAST, NORTH]], b[shown, [WEST, NORTH]]]
+
+        words = "In an equilibrium one goes sideways, and the other north through its barrier."
+        openings: dict[Any, str] = {}
+        if len(table := results.table(self._openings())):
+            openings = table.groupby("seed")["opening"].last().to_dict()
+        for opening in sorted(set(openings.values())):
+            seeds = ", ".join(str(seed) for seed, own in openings.items() if own == opening)
+            words += f" {capitalised(opening)}: seeds {seeds}."
+        panels = [self._panel(seat, trail) for seat, trail in enumerate(trails)]
+        legend: list[dict[str, Any]] = [spaces.START, spaces.EQUILIBRIUM]
+        return Display(
+            words,
+            scene(row(*panels), steps[shown], legend, hash(self.experiment), reserve=235),
+            table=lambda: self._table(steps[shown], trails, openings),
+        )
+
+    def _panel(self, seat: int, trail: Floats) -> Panel:
+        color = player_color(seat)
+        return {
+            "type": "space",
+            "shape": "square",
+            "title": f"{'AB'[seat]}'s first move: {self.experiment.learners[seat].title}",
+            "color": color,
+            "labels": ["chance of sideways", "chance of north"],
+            "labelColors": ["ink", "ink"],
+            "marks": [{"at": at, "color": "truth"} for at in ([0, 1], [1, 0])],
+            "trails": [{"points": trail, "color": color, "shape": SHAPES[seat]}],
+        }
+
+    def _table(self, steps: Ints, trails: list[Floats], openings: dict[Any, str]) -> "pd.DataFrame":
+        """The paths of this seed, then where each seed ends."""
+        seed, last = self.experiment.seed, self.experiment.steps
+        paths = [
+            {"seed": seed, "step": step, "player": player, "sideways": sideways, "north": north}
+            for player, trail in zip("AB", trails, strict=True)
+            for step, (sideways, north) in zip(steps, trail, strict=True)
+        ]
+        ends = [{"seed": own, "step": last, "opening": name} for own, name in openings.items()]
+        return joined([as_table(paths), as_table(ends)])

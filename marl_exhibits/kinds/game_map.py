@@ -1,0 +1,77 @@
+"""Mixed groups: one criterion in each of the 78 ordinal games."""
+
+from typing import Any
+
+import numpy as np
+
+from marl_core import Refusal, games
+from marl_core.studies import CRITERIA
+from marl_exhibits.display import Display, Pick
+from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.fields import among
+from marl_exhibits.kinds.of_studies import OfCriterion
+from marl_exhibits.scenes.charts import heat_map, span
+from marl_exhibits.scenes.scene import column, scene
+from marl_exhibits.tasks import Results
+
+MAP_WIDTH = 12
+ANYONE = "Any learner"
+
+
+def _text(game: games.MatrixGame, share: float) -> str:
+    cells = np.moveaxis(game.payoffs, 0, -1)
+    rows = ["  ".join(f"{a:g},{b:g}" for a, b in row) for row in cells]
+    return "\n".join(["…" if np.isnan(share) else f"{share:.0f}%", *rows])
+
+
+class GameMap(OfCriterion):
+    kind = "game_map"
+    title = "The 78 games"
+
+    learner: str = ANYONE  # only its plays count, by its title
+    opponent: str = ANYONE
+
+    def resolved(self) -> dict[str, Any]:
+        if self.players != 2:
+            raise Refusal("the map shows the 78 games of two players")
+        names = [ANYONE, *self.names]
+        chosen = {"learner": among(self.learner, names), "opponent": among(self.opponent, names)}
+        return super().resolved() | chosen
+
+    def display(self, results: Results) -> Display:
+        if (plays := self.plays(results)).empty:
+            return Display()
+        progress = self.progress(plays)
+        for role, name in [("learner", self.learner), ("opponent", self.opponent)]:
+            plays = plays if name == ANYONE else plays[plays[role] == name]
+        ordinal = games.ordinal_2x2()
+        means = plays.groupby("game")[self.criterion].mean().reindex(range(len(ordinal)))
+        shares = 100 * means.to_numpy(float)
+        members: dict[str, list[int]] = {"No conflict": [], "Conflict": []}
+        for index, game in enumerate(ordinal):
+            members["Conflict" if games.has_conflict(game) else "No conflict"].append(index)
+
+        panels = []
+        for name, own in members.items():
+            rows = -(-len(own) // MAP_WIDTH)
+            values = np.full(rows * MAP_WIDTH, np.nan)
+            values[: len(own)] = shares[own]
+            title = f"{name}: {len(own)} games"
+            if len(scores := plays[plays["game"].isin(own)][self.criterion]):
+                title += f", {CRITERIA[self.criterion]} {scores.mean():.0%}"
+            look = {"range": span(shares), "weight": rows + 0.45, "aspect": 0.13 * rows + 0.1}
+            look |= {"texts": [_text(ordinal[i], shares[i]) for i in own], "click": name}
+            panels.append(heat_map(title, values, [""] * rows, [""] * MAP_WIDTH, **look))
+
+        def watched(pick: Pick) -> Exhibit:
+            picked = members[pick["panel"]][pick["row"] * MAP_WIDTH + pick["column"] :][:1]
+            return self.typical_play(plays[plays["game"].isin(picked)])
+
+        return Display(
+            "Each cell is a game, with its score over the chosen plays above its payoffs. "
+            + progress,
+            scene(column(*panels), reserve=245),
+            table=lambda: plays,
+            pick=watched,
+            hint="Click one to open a play.",
+        )

@@ -1,0 +1,79 @@
+"""A learner's tables over time."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from marl_core import Run, games, outcomes
+from marl_core.studies.runner import joined
+from marl_exhibits.display import Display
+from marl_exhibits.fields import Index, among
+from marl_exhibits.kinds.of_experiments import OfWatchedState
+from marl_exhibits.kinds.one_update import OneUpdate
+from marl_exhibits.scenes import insides
+from marl_exhibits.tasks import Results, RunOf, Stages
+from marl_exhibits.words import listed, rounded
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Insides(OfWatchedState):
+    kind = "insides"
+    title = "Insides"
+
+    inside: Index = 0  # the seat
+
+    def resolved(self) -> dict[str, Any]:
+        seat = among(self.inside, range(self.experiment.game.players))
+        return super().resolved() | {"inside": seat}
+
+    def work(self) -> Stages:
+        return [[RunOf(self.experiment, self.state)]]
+
+    def display(self, results: Results) -> Display:
+        if not (runs := results.of(RunOf(self.experiment, self.state))):
+            return Display()
+        return Display(
+            self._sentence(runs[0]),
+            insides.insides(runs[0], self.inside) | {"inspect": True, "reserve": 285},
+            table=lambda: self._table(runs[0]),
+            pick=lambda pick: OneUpdate.at(self, pick),
+        )
+
+    def _sentence(self, run: Run) -> str:
+        game, learner = self.experiment.game, self.experiment.learners[self.inside]
+        words = f"{game.player_names[self.inside]} is {learner.title}. {learner.summary}"
+        if game.state_count > 1:
+            words += f" Its tables are those after ({games.joint_action_names(game)[self.state]})."
+        sizes = [
+            f"{rounded(outcomes.measure(run, f'noise{seat + 1}'), game.reward_spread(seat))} for "
+            f"{player}"
+            for seat, player in enumerate(game.player_names)
+            if "q" in run.tables(seat)
+        ]
+        if sizes:
+            words += f" Late in the run a target misses its Q-value by about {listed(sizes)}."
+        return words
+
+    def _table(self, run: Run) -> "pd.DataFrame":
+        import pandas as pd
+
+        game = self.experiment.game
+        series = [
+            (name, insides.entry_names(self.experiment, self.inside, name, own.shape[1]), own)
+            for name, own in run.tables(self.inside).items()
+            if name not in insides.BOOKKEEPING and own.size
+        ]
+        series.append(("share_of_play", games.joint_action_names(game), insides.joint_shares(run)))
+        series.append(("noise", list(game.player_names), np.transpose(run.target_errors)))
+        columns = (
+            {
+                "step": run.steps.repeat(len(entries)),
+                "table": name,
+                "entry": np.tile(entries, len(run.steps)),
+                "value": values.ravel(),
+            }
+            for name, entries, values in series
+        )
+        return joined(list(map(pd.DataFrame, columns)))

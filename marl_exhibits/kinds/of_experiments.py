@@ -1,0 +1,74 @@
+"""What the kinds that show an experiment share."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+from marl_core import Refusal, Run, games, training
+from marl_core.studies.runner import joined
+from marl_exhibits import presets
+from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.fields import AnExperiment, Index, among
+from marl_exhibits.tasks import Results, Stages, TrainingOf
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class OfExperiment(Exhibit):
+    experiment: AnExperiment
+
+
+class Tunable(OfExperiment):
+    """Its page offers every setting of its learners."""
+
+    whose: Literal["all", "p1", "p2", "p3"] = "all"  # whose settings the sliders show
+
+    def resolved(self) -> dict[str, Any]:
+        seats = [f"p{seat + 1}" for seat in range(self.experiment.game.players)]
+        return {"whose": among(self.whose, ["all", *seats])}
+
+
+class OfMatrixRun(Tunable):
+    def resolved(self) -> dict[str, Any]:
+        presets.check_small(self.experiment.game)
+        return super().resolved()
+
+
+class OfWatchedState(OfMatrixRun):
+    state: Index = 0  # the last joint action, where the players remember it
+
+    def resolved(self) -> dict[str, Any]:
+        state = among(self.state, range(self.experiment.game.state_count))
+        return super().resolved() | {"state": state}
+
+
+class OfTraining(Tunable):
+    def resolved(self) -> dict[str, Any]:
+        if not isinstance(game := self.experiment.game, games.GridGame):
+            raise Refusal(f"this shows a game on a grid, and {game.name} is not one")
+        return super().resolved()
+
+    def work(self) -> Stages:
+        return [[TrainingOf(self.experiment)]]
+
+    def checkpoints(self, results: Results) -> list[training.Checkpoint]:
+        return results.of(TrainingOf(self.experiment))
+
+
+class OfCheckpoint(OfTraining):
+    checkpoint: Index | None = None  # its step; None is the end of training
+
+    def resolved(self) -> dict[str, Any]:
+        steps = training.checkpoint_steps(self.experiment)
+        return super().resolved() | {"checkpoint": among(self.checkpoint, [None, *steps])}
+
+    def reached(self, results: Results) -> training.Checkpoint | None:
+        """The chosen checkpoint or, until training gets there, the latest before it."""
+        kept = [own for own in self.checkpoints(results) if own.tables[0]]
+        wanted = self.experiment.steps if self.checkpoint is None else self.checkpoint
+        earlier = [own for own in kept if own.step <= wanted]
+        return earlier[-1] if earlier else next(iter(kept), None)
+
+
+def runs_table(runs: Iterable[tuple[str, Run]]) -> "pd.DataFrame":
+    return joined([run.to_frame().assign(run=name, seed=run.experiment.seed) for name, run in runs])

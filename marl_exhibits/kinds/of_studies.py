@@ -1,0 +1,131 @@
+"""What the kinds that show a study share."""
+
+import dataclasses
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
+
+from marl_core import Refusal, games, learners
+from marl_core.games import Game
+from marl_core.games.numbers import distinct_names
+from marl_core.learners import Learner
+from marl_core.studies import CRITERIA, MixedGroups
+from marl_core.studies.groups import LECTURE_GROUP, ROUNDS
+from marl_core.studies.runner import joined
+from marl_core.studies.soccer import STEPS
+from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.fields import ALearner, Seed, Steps, among
+from marl_exhibits.kinds.paths import Paths
+from marl_exhibits.tasks import Results, Stages, StudyOf
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+QUICK_STEPS = 2_000
+MEANINGS = """
+Each play is judged on its last fifth.
+
+- **Convergence:** its policy stays within 0.05. Regret matching's never does: it switches for ever.
+- **Final reward**, **welfare** (the sum of rewards) and **fairness** (their product) are shares of
+  the most that the game allows.
+- **Nash:** everyone's mean policy earns 95% of its best reply.
+- **Pareto-optimal:** no lottery over outcomes gives everyone more than 0.1 extra.
+- **Welfare-** and **fairness-optimal:** within 5% of the maximum.
+
+The thresholds are our choices.
+"""
+
+
+def own_settings(learner: Learner, game: Game) -> Learner:
+    """Without what it has only by default in this game, so that it can move to another."""
+    usual = dict(type(learner)().resolved(game, 0))
+    return type(learner)(**{name: value for name, value in learner if value != usual[name]})
+
+
+def moved(group: Iterable[Learner], old: Game, new: Game) -> tuple[Learner, ...]:
+    return tuple(own_settings(own, old) for own in group if not own.objection(new))
+
+
+class OfSoccerStudy(Exhibit):
+    seeds: Literal[3, 5, 10, 25] = 5
+    seed: Seed = 0
+    training: Steps = STEPS
+    minimax_q: ALearner = learners.MinimaxQ()
+    q_learning: ALearner = learners.QLearning()
+
+    def resolved(self) -> dict[str, Any]:
+        """Each field that is named after a learner holds that learner's settings."""
+        seated = {name: own for name, own in self if isinstance(own, Learner)}
+        for name, own in seated.items():
+            if own.id != name:
+                raise Refusal(f"{name} must be {learners.REGISTRY[name].title}, not {own.title}")
+        return {name: own.resolved(games.soccer(), 0) for name, own in seated.items()}
+
+
+class OfMixedGroups(Exhibit):
+    about = MEANINGS
+
+    players: Literal[2, 3] = 2
+    group: Annotated[tuple[ALearner, ...], Field(max_length=8)] = LECTURE_GROUP
+    sweeps: Literal[1, 5, 25] = 1
+    rounds: Annotated[int, Field(ge=10, le=100 * ROUNDS)] = ROUNDS
+    seed: Seed = 0
+
+    @property
+    def sample_game(self) -> Game:
+        """Defaults are the same in all ordinal games of a size."""
+        return games.random_ordinal(self.players, 0)
+
+    @property
+    def names(self) -> list[str]:
+        return distinct_names(own.title for own in self.group)
+
+    @property
+    def design(self) -> MixedGroups:
+        return MixedGroups(self.players, self.sweeps, self.seed, self.group, self.rounds)
+
+    def resolved(self) -> dict[str, Any]:
+        return {"group": tuple(own.resolved(self.sample_game, 0) for own in self.group)}
+
+    def _passes(self) -> list[tuple[MixedGroups, StudyOf]]:
+        """Short plays first, so that there is something to see at once."""
+        full = self.design
+        quick = dataclasses.replace(full, steps=min(QUICK_STEPS, self.rounds), sweeps=1)
+        return [
+            (own, StudyOf(MixedGroups.study, (own,), "Mixed groups", patience))
+            for own, patience in [(quick, 0.5), (full, 0.0)]
+        ]
+
+    def work(self) -> Stages:
+        return [[task] for _, task in self._passes()]
+
+    def plays(self, results: Results) -> "pd.DataFrame":
+        """Each game's short plays give way to full ones as those arrive."""
+        rough, full = (results.table(task).assign(steps=own.steps) for own, task in self._passes())
+        return joined([full, rough[~rough["game"].isin(full["game"])]]) if len(full) else rough
+
+    def progress(self, plays: "pd.DataFrame") -> str:
+        if rough := plays[plays["steps"] < self.rounds]["game"].nunique():
+            return (
+                f"Quick pass: {rough} of the games have had only short plays so far, of "
+                f"{QUICK_STEPS:,} rounds."
+            )
+        return f"From {len(plays) // self.players:,} plays of {self.rounds:,} rounds."
+
+
+class OfCriterion(OfMixedGroups):
+    criterion: str = "reward_share"
+
+    def resolved(self) -> dict[str, Any]:
+        criterion = among(self.criterion, ["reward_share", *CRITERIA])
+        return super().resolved() | {"criterion": criterion}
+
+    def typical_play(self, plays: "pd.DataFrame") -> Exhibit:
+        """Of the plays behind a cell, the one nearest to the cell's mean."""
+        if plays.empty:
+            return self
+        scores = plays[self.criterion].astype(float)
+        play = plays.iloc[int((scores - scores.mean()).abs().argmin())]
+        experiment = self.design.experiment(play["sweep"], play["game"], play["play"])
+        return Paths(experiment=experiment.but(steps=play["steps"]))

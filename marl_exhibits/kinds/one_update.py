@@ -1,0 +1,99 @@
+"""One step in slow motion. Every number is read from the run itself."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+
+from marl_core import games
+from marl_core.inspector import Moment
+from marl_core.learners import Update
+from marl_core.step import Floats
+from marl_core.studies.runner import Rows, as_table
+from marl_exhibits.display import Block, Display, Html, Markdown, Pick
+from marl_exhibits.fields import Index, Steps, among
+from marl_exhibits.kinds.of_experiments import OfMatrixRun
+from marl_exhibits.scenes import html_tables
+from marl_exhibits.scenes.insides import BOOKKEEPING, entry_names, title_of
+from marl_exhibits.tasks import MOMENTS, MomentsOf, Results, Stages
+
+
+class OneUpdate(OfMatrixRun):
+    kind = "update"
+    title = "One update"
+
+    inside: Index = 0  # the seat
+    step: Steps = 1
+
+    @classmethod
+    def at(cls, watched: OfMatrixRun, pick: Pick) -> Self:
+        """The step under the playhead of another view."""
+        shared = {name: value for name, value in watched if name in cls.model_fields}
+        return cls(**shared, step=max(int(pick["step"]), 1))
+
+    def resolved(self) -> dict[str, Any]:
+        seat = among(self.inside, range(self.experiment.game.players))
+        return super().resolved() | {"inside": seat, "step": min(self.step, self.experiment.steps)}
+
+    def work(self) -> Stages:
+        return [[MomentsOf(self.experiment, (self.step - 1) // MOMENTS * MOMENTS)]]
+
+    def display(self, results: Results) -> Display:
+        moments: list[Moment] = results.of_all(self.work()[0])
+        if not (moment := next((own for own in moments if own.t == self.step - 1), None)):
+            return Display()
+        update = moment.updates[self.inside]
+        tables = Html(html_tables.side_by_side(self._changes(update)))
+        return Display(
+            self._sentence(moment),
+            notes=[*self._working(update), tables],
+            table=lambda: as_table(self._rows(update)),
+        )
+
+    def _sentence(self, moment: Moment) -> str:
+        game = self.experiment.game
+        deeds = [
+            f"{game.player_names[own.seat]} played {game.action_names[own.seat][own.action]} "
+            f"and got {own.reward + 0.0:g}."
+            for own in moment.updates
+        ]
+        if game.state_count > 1:
+            deeds.insert(0, f"The state was ({games.joint_action_names(game)[moment.state]}).")
+        return " ".join(deeds)
+
+    def _working(self, update: Update) -> list[Block]:
+        learner = self.experiment.learners[self.inside]
+        blocks: list[Block] = []
+        for number, (words, latex) in enumerate(learner.worked(update), 1):
+            layout = "aligned" if "&" in latex else "gathered"
+            equation = rf"\begin{{{layout}}} {latex} \end{{{layout}}}"
+            blocks.append(Markdown(f"{number}\\. {words}\n\n$$\n{equation}\n$$"))
+        return blocks or [Markdown(learner.summary)]
+
+    def _tables(self, update: Update) -> Iterator[tuple[str, list[str], Floats, Floats]]:
+        for name, before in update.before.items():
+            if name not in BOOKKEEPING and len(before):
+                entries = entry_names(self.experiment, self.inside, name, len(before))
+                yield name, entries, before, update.after[name]
+
+    def _changes(self, update: Update) -> Iterator[str]:
+        for name, entries, before, after in self._tables(update):
+            shown = np.flatnonzero((before != after) | (len(after) <= 9))[:16]
+            cells = [
+                [
+                    html_tables.cell(f"{before[i]:.6g}"),
+                    html_tables.cell(f"{after[i]:.6g}", before[i] != after[i]),
+                ]
+                for i in shown
+            ]
+            caption = title_of(name) + (" (changed entries)" if len(shown) < len(after) else "")
+            if cells:
+                rows = [entries[i] for i in shown]
+                yield html_tables.table(caption, rows, ["before", "after"], cells)
+
+    def _rows(self, update: Update) -> Rows:
+        return [
+            {"step": self.step, "table": name, "entry": entry, "before": old, "after": new}
+            for name, *columns in self._tables(update)
+            for entry, old, new in zip(*columns, strict=True)
+        ]

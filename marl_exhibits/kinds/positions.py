@@ -1,0 +1,100 @@
+"""One position of a grid game: what a player would do there, and what it thinks it is worth."""
+
+from typing import Any, Self, cast
+
+from marl_core import solvers
+from marl_core.games import Game, GridGame
+from marl_core.learners import Perfect
+from marl_core.studies.runner import Rows, as_table
+from marl_exhibits.display import Display, Pick
+from marl_exhibits.fields import Index, among
+from marl_exhibits.kinds.of_experiments import OfCheckpoint
+from marl_exhibits.scenes import pieces, positions
+from marl_exhibits.scenes.insides import entry_names
+from marl_exhibits.tasks import Results
+from marl_exhibits.words import listed
+
+
+class Positions(OfCheckpoint):
+    kind = "positions"
+    title = "Positions"
+
+    state: Index | None = None
+    piece: Index = 0  # the one that a click moves
+
+    @property
+    def game(self) -> GridGame:
+        return cast(GridGame, self.experiment.game)
+
+    @property
+    def position(self) -> int:
+        return cast(int, self.state)
+
+    @property
+    def seat(self) -> int:
+        """It is seen by the piece that is being moved, or else by the first player."""
+        return self.piece if self.piece < self.game.players else 0
+
+    def resolved(self) -> dict[str, Any]:
+        fields = super().resolved()
+        if self.state is None or self.state >= self.game.state_count:
+            fields["state"] = self.game.telling_state
+        return fields | {"piece": among(self.piece, range(len(pieces.movable(self.game))))}
+
+    def display(self, results: Results) -> Display:
+        if not (checkpoint := self.reached(results)):
+            return Display("In a game this large, only the tables at the end of training are kept.")
+        game, seat, state = self.game, self.seat, self.position
+        tables, words = {"learned": checkpoint.tables[seat]}, []
+        if not isinstance(self.experiment.learners[seat], Perfect):
+            plays = _mix(tables["learned"]["policy"][state], game.action_names[seat])
+            words.append(f"{game.player_names[seat]} plays {plays}.")
+        if game.zero_sum:
+            tables["exact"] = positions.exact_tables(game, seat)
+            words.append(_why(game, state, seat))
+        return Display(
+            " ".join(words),
+            positions.position(self.experiment, checkpoint, state, self.piece, seat),
+            table=lambda: as_table([row for own in tables.items() for row in self._rows(*own)]),
+            pick=self._placed,
+        )
+
+    def _placed(self, pick: Pick) -> Self:
+        cell = pick["row"], pick["column"]
+        return self.but(state=pieces.moved(self.game, self.position, self.piece, cell))
+
+    def _rows(self, source: str, tables: positions.Tables) -> Rows:
+        """The stage game here, and the policy and value with the piece in each cell."""
+        rows = []
+        for cell, state in enumerate(positions.states_with(self.game, self.position, self.piece)):
+            row, column = divmod(cell, self.game.columns)
+            here = state == self.position
+            where = {"source": source, "row": row, "column": column, "is_position": here}
+            for name in ("policy", "value", "q") if here else ("policy", "value"):
+                if state >= 0 and name in tables:
+                    values = tables[name][state].reshape(-1).tolist()
+                    entries = entry_names(self.experiment, self.seat, name, len(values))
+                    rows += [
+                        where | {"table": name, "entry": entry, "value": value}
+                        for entry, value in zip(entries, values, strict=True)
+                    ]
+        return rows
+
+
+def _mix(policy: Any, names: tuple[str, ...]) -> str:
+    return listed(
+        f"{name} {chance:.0%}" for name, chance in zip(names, policy, strict=True) if chance > 0.02
+    )
+
+
+def _why(game: Game, state: int, seat: int) -> str:
+    exact = solvers.solve_zero_sum(game)
+    own = -exact.stage_games[state].T if seat else exact.stage_games[state]
+    value = -exact.values[state] if seat else exact.values[state]
+    plays = _mix(exact.policies[seat][state], game.action_names[seat])
+    if exact.must_mix[state]:
+        return (
+            "Here one must randomise: each single move has a reply that holds it to "
+            f"{own.min(axis=1).max() + 0.0:.2f} or less, while {plays} guarantees {value:.4f}."
+        )
+    return f"Here no dice are needed: {plays} guarantees {value:.4f}."

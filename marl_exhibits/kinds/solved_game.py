@@ -1,0 +1,123 @@
+"""A matrix game, and what the solvers say about it."""
+
+import html
+import itertools
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from marl_core import outcomes, solvers
+from marl_core.games import MatrixGame, joint_action_names, stage_game
+from marl_core.step import Floats
+from marl_core.studies.runner import Rows, as_table
+from marl_exhibits import presets
+from marl_exhibits.display import Block, Display, Html, Markdown
+from marl_exhibits.fields import Index, among
+from marl_exhibits.kinds.of_experiments import OfExperiment
+from marl_exhibits.scenes import html_tables
+from marl_exhibits.scenes.payoff_region import payoff_region
+from marl_exhibits.tasks import Results
+from marl_exhibits.words import listed, plain, rounded
+
+MOST_LISTED = 12
+PAIRS = {"1 and 2": (0, 1), "1 and 3": (0, 2), "2 and 3": (1, 2)}
+READING = "Best responses are underlined, and pure equilibria framed. Player 1 picks the row."
+
+
+class SolvedGame(OfExperiment):
+    """The experiment's learners are those that the game is handed on to."""
+
+    kind = "game"
+    title = "A game, solved"
+
+    tab: Literal["solve", "edit", "paste"] = "solve"  # which controls its page shows
+    third: Index = 0  # the third player's action whose table is being edited
+    pair: Literal["1 and 2", "1 and 3", "2 and 3"] = "1 and 2"  # whose payoffs are drawn
+
+    @property
+    def game(self) -> MatrixGame:
+        return stage_game(self.experiment.game)
+
+    def resolved(self) -> dict[str, Any]:
+        presets.check_small(self.experiment.game)
+        if self.game.players == 2:
+            return {"third": 0, "pair": "1 and 2"}
+        return {"third": among(self.third, range(self.game.action_counts[2]))}
+
+    def display(self, results: Results) -> Display:
+        game = self.game
+        payoffs = html_tables.payoffs(game, large=max(game.action_counts) < 4)
+        notes: list[Block] = [Html(f'{payoffs}<p class="aside">{READING}</p>'), *_analysis(game)]
+        joint = solvers.correlated_equilibrium(game).ravel()
+        advice = _mix(joint, [f"({name})" for name in joint_action_names(game)])
+        paid = _paid(game, game.payoffs.reshape(game.players, -1) @ joint)
+        return Display(
+            f"The best correlated equilibrium pays {paid}: {advice}.",
+            payoff_region(game, PAIRS[self.pair]),
+            notes,
+            table=lambda: as_table(_rows(game, joint)),
+        )
+
+
+def _mix(chances: Floats, names: Sequence[str]) -> str:
+    used = [(chance, name) for chance, name in zip(chances, names, strict=True) if chance > 1e-6]
+    if len(used) == 1:
+        return used[0][1]
+    return " + ".join(f"{chance:.3g} {name}" for chance, name in used)
+
+
+def _paid(game: MatrixGame, payoffs: Floats) -> str:
+    return ", ".join(
+        rounded(own, game.reward_spread(seat) / 10) for seat, own in enumerate(payoffs)
+    )
+
+
+def _equilibrium(game: MatrixGame, corners: Sequence[Floats]) -> str:
+    parts = []
+    for seat, own in enumerate(corners):
+        mixes = [_mix(one, game.action_names[seat]) for one in own[:8]]
+        words = mixes[0] if len(own) == 1 else "any mix of " + listed(f"({one})" for one in mixes)
+        parts.append(html_tables.in_player_color(seat, words))
+    if any(len(own) > 1 for own in corners):
+        return " / ".join(parts)
+    paid = _paid(game, solvers.expected_payoffs(game, [own[0] for own in corners]))
+    return f"{' / '.join(parts)} pays {html.escape(paid)}"
+
+
+def _analysis(game: MatrixGame) -> list[Block]:
+    found = outcomes.equilibria(game)
+    sets: Sequence[Sequence[Floats]] = [[own[None] for own in profile] for profile in found]
+    if game.players == 2:
+        sets = solvers.equilibrium_sets(found)
+    lines = [_equilibrium(game, corners) for corners in sets[:MOST_LISTED]]
+    if len(sets) > MOST_LISTED:
+        lines.append(f"and {len(sets) - MOST_LISTED} more")
+    listing = f"<b>Nash equilibria</b><ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>"
+    if not solvers.lists_all_equilibria(game):
+        caution = (
+            "With three players every pure equilibrium is listed, but mixed ones may be missing"
+        )
+        listing += f'<p class="aside">{caution}.</p>'
+    beaten = [
+        f"{listed(plain(game.action_names[seat][action]) for action in own)} for Player {seat + 1}"
+        for seat, own in enumerate(solvers.dominated_actions(game))
+        if own
+    ]
+    return [Html(listing), Markdown(f"**Strictly dominated:** {'; '.join(beaten) or 'no action'}.")]
+
+
+def _rows(game: MatrixGame, correlated: Floats) -> Rows:
+    """Each joint action with its payoffs, and its chance in each equilibrium."""
+    rows = []
+    for joint, actions in enumerate(itertools.product(*map(range, game.action_counts))):
+        row: dict[str, Any] = {
+            f"action{seat + 1}": game.action_names[seat][own] for seat, own in enumerate(actions)
+        }
+        row |= {f"payoff{seat + 1}": own[actions] for seat, own in enumerate(game.payoffs)}
+        for number, profile in enumerate(outcomes.equilibria(game), 1):
+            row[f"nash{number}"] = np.prod(
+                [own[a] for own, a in zip(profile, actions, strict=True)]
+            )
+        rows.append(row | {"correlated": correlated[joint]})
+    return rows

@@ -1,0 +1,46 @@
+"""Which of an experiment's settings can be moved, and to which values."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from marl_core import Experiment
+
+
+@functools.cache
+def ladder(low: float, high: float) -> tuple[float, ...]:
+    """Round numbers, evenly spread on a logarithmic scale."""
+    rungs = (1, 2, 3, 5) if high / low > 500 else (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    values = (float(f"{rung}e{power}") for power in powers for rung in rungs)
+    return tuple(value for value in values if low <= value <= high)
+
+
+def stops_for(experiment: Experiment, path: str) -> Sequence[Any]:
+    """The values that a setting's control offers."""
+    seats, name = experiment.setting(path)
+    learner = experiment.learners[seats[0]]
+    setting = learner.settings()[name]
+    if setting.kind in ("choice", "switch"):
+        return list(setting.choices) or [False, True]
+    if setting.scale == "linear":
+        return [stop / 20 for stop in range(21) if setting.low <= stop / 20 <= setting.high]
+    unit = experiment.game.reward_spread(seats[0]) if setting.per_payoff else 1
+    stops = ladder(setting.low / unit, setting.high / unit)
+    if isinstance(getattr(learner, name), int):
+        return sorted({int(stop) for stop in stops})
+    return (0.0, *stops) if setting.kind == "rate" or name == "forgetting" else stops
+
+
+def tunable(experiment: Experiment) -> dict[str, str]:
+    """The path and the label of each setting with a slider or a menu, the most telling first."""
+    same = len({learner.id for learner in experiment.learners}) == 1
+    whose = [("all", "", experiment.learners[0])] if same else []
+    whose += [(f"p{n}", f" of Player {n}", own) for n, own in enumerate(experiment.learners, 1)]
+    return {
+        f"{path}.{name}": about.label + owner
+        for path, owner, learner in whose
+        for name, about in reversed(learner.settings().items())
+        if about.kind != "policy" and about.scale != "free"
+    }

@@ -1,0 +1,29 @@
+"""Our scripts in the browser, as Streamlit components."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from marl_exhibits.assets import asset
+from marl_exhibits.scenes import player
+
+
+@st.cache_resource(show_spinner=False)
+def _registered(name: str) -> Any:
+    sources = player.sources() if name == "player" else {"js": asset(f"browser/{name}.js")}
+    return st.components.v2.component(f"marl_{name}", **sources)  # type: ignore[arg-type]
+
+
+def mount(name: str, data: Any, on_message: Callable[[Any], object], key: str = "") -> None:
+    """The script gets `data.json`, and answers with `setTriggerValue("message", ...)`."""
+    key = f"component:{key or name}"
+
+    def heard() -> None:
+        if message := st.session_state[key].message:
+            on_message(message)
+
+    # As text, because Streamlit would load pandas to look at any list or dict.
+    text = data if isinstance(data, str) else json.dumps(data)
+    _registered(name)(data={"json": text}, key=key, on_message_change=heard)

@@ -1,0 +1,119 @@
+"""One part of a lesson: predict, run, read why."""
+
+import numpy as np
+import streamlit as st
+
+from marl_core import Refusal, games
+from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.lessons.demos import Demo, Measure, experiment_in
+from marl_exhibits.lessons.files import TERM, glossary
+from marl_exhibits.pages import Page, page_of
+from marl_exhibits.scenes import episodes, html_tables, pieces
+from marl_exhibits.scenes.scene import scene
+from marl_exhibits.words import plain
+from marl_ui import stage
+from marl_ui.controls import settings, widgets
+from marl_ui.state import address
+from marl_ui.state.progress import PartScreen
+from marl_ui.state.screen import Screen, open_exhibit
+
+
+def prose(text: str, key: str) -> None:
+    """Terms are bold, and their meanings a click away underneath."""
+    st.markdown(TERM.sub(lambda term: f"**{term[1] or term[2]}**", text))
+    if terms := dict.fromkeys(term for _, term in TERM.findall(text)):
+        with st.container(horizontal=True, gap="xsmall"):
+            for term in terms:
+                icon = ":material/menu_book:"
+                with st.popover(term, type="tertiary", icon=icon, key=f"{key}:{term}"):
+                    st.markdown(glossary()[term.lower()], width=380)
+
+
+def ask(screen: PartScreen) -> bool:
+    """Whether the student has made a prediction, or none is wanted."""
+    part, answer = screen.part, screen.answer
+    if part.right is None:
+        return True
+    if answer is None:
+        st.caption("Make your prediction, then watch.")
+        for index, words in enumerate(part.answers):
+            widgets.button(words, screen.predict, index, width="stretch", wrap=True)
+        return False
+    if answer == part.right:
+        st.success(f"**Well predicted.** {part.answers[answer]}", icon=":material/check:")
+    else:
+        st.info(f"You said: {part.answers[answer]}\n\n**In fact:** {part.answers[part.right]}")
+    return True
+
+
+def set_up(exhibit: Exhibit) -> None:
+    """What is about to be shown, without giving the result away."""
+    experiment, waits = experiment_in(exhibit), "It starts when you have made your prediction."
+    if experiment and (game := experiment.game).episodic:
+        cells = np.array([pieces.cells_of(game, game.display_state)], float)
+        board = pieces.empty_board(game, episodes.line_up(experiment)) | {"cells": cells}
+        stage.play(scene(board), game.name, "set-up")
+        st.markdown(f"{game.name}. {waits}")
+        return
+    with st.container(
+        border=True, height=420, horizontal_alignment="center", vertical_alignment="center"
+    ):
+        title = experiment.game.name if experiment else exhibit.title
+        st.subheader(plain(title), anchor=False, width="content")
+        if experiment:
+            table = html_tables.payoffs(games.stage_game(experiment.game), large=True)
+            st.html(table, width="content")
+            st.markdown(episodes.line_up(experiment), width="content")
+            waits = (
+                "Player 1 picks the row, and gets the first payoff. Best responses are underlined."
+            )
+        st.caption(waits, width="content")
+
+
+def demo_controls(screen: Screen[Exhibit], paths: tuple[str, ...]) -> None:
+    for path in paths:
+        settings.setting(screen, path, f" of Player {path[1]}" if path.startswith("p") else "")
+
+
+def findings(demo: Demo, measure: Measure) -> bool:
+    """What this run measured. Returns whether a challenge is met, or there is none."""
+    if demo.claims:
+        labels = {claim.outcome: claim.label for claim in demo.claims}
+        st.caption(
+            "In this run: "
+            + "; ".join(f"{plain(label)} **{measure(id):z.2f}**" for id, label in labels.items())
+            + "."
+        )
+    if not (goal := demo.goal):
+        return True
+    value = measure(goal.outcome)
+    words = (
+        f"{plain(goal.label)} is **{value:z.2f}**, and must be "
+        f"{'above' if goal.above else 'below'} {goal.bound:g}."
+    )
+    if goal.holds(value):
+        st.success(f"**Solved.** {words}", icon=":material/emoji_events:")
+    else:
+        st.info(f"**Not yet.** {words}", icon=":material/flag:")
+    return goal.holds(value)
+
+
+def _on_page(page: Page, exhibit: Exhibit) -> Exhibit | None:
+    """The same experiment in a page's first view, if that can show it as it is."""
+    if page is page_of(exhibit):
+        return exhibit
+    try:
+        moved = next(iter(page.views.values()))(experiment=experiment_in(exhibit))
+    except Refusal:
+        return None
+    return moved if page_of(moved) is page else None
+
+
+def ways_out(demo: Demo, exhibit: Exhibit) -> None:
+    """The full page always has this very experiment. A page that cannot gets its own button."""
+    there = demo.page and _on_page(demo.page, exhibit)
+    icon = ":material/open_in_full:"
+    widgets.button("Open the full page", open_exhibit, there or exhibit, icon=icon, type="tertiary")
+    if demo.page and not there:
+        label, icon = f"Go on to {demo.page.title}", ":material/arrow_forward:"
+        widgets.button(label, address.go, demo.page, {}, icon=icon, type="tertiary")

@@ -1,0 +1,73 @@
+"""The line of controls above each of the playground's views."""
+
+import streamlit as st
+
+from marl_core import games, outcomes
+from marl_exhibits.kinds import Insides, OneUpdate, Paths, Sweep
+from marl_exhibits.kinds.of_experiments import OfWatchedState
+from marl_exhibits.kinds.sweep import NOTHING
+from marl_exhibits.settings import tunable
+from marl_ui.controls import widgets
+from marl_ui.state.screen import Screen
+
+
+def _watched_state(screen: Screen[OfWatchedState]) -> None:
+    if (game := screen.exhibit.experiment.game).state_count > 1:
+        names = dict(enumerate(f"After {name}" for name in games.joint_action_names(game)))
+        change = screen.setter("state")
+        widgets.menu(
+            "State", screen.exhibit.state, names, change, label_visibility="collapsed", width=260
+        )
+
+
+def _seat(screen: Screen[Insides | OneUpdate]) -> None:
+    experiment = screen.exhibit.experiment
+    players = zip(experiment.game.player_names, experiment.learners, strict=True)
+    names = dict(enumerate(f"{player}: {learner.title}" for player, learner in players))
+    change = screen.setter("inside")
+    widgets.buttons("Inside", screen.exhibit.inside, names, change, label_visibility="collapsed")
+
+
+def paths(screen: Screen[Paths]) -> None:
+    shown = screen.exhibit
+    counts = {1: "One seed", 5: "5", 10: "10", 20: "20 seeds"}
+    widgets.buttons(
+        "Seeds", shown.seeds, counts, screen.setter("seeds"), label_visibility="collapsed"
+    )
+    widgets.button(
+        "Unpin" if shown.comparable else "Pin this run",
+        screen.setter("pinned"),
+        None if shown.comparable else shown.experiment,
+        icon=":material/keep:",
+        help="Keep this run in the picture, dashed, while you change the settings.",
+    )
+    _watched_state(screen)
+
+
+def insides(screen: Screen[Insides]) -> None:
+    _seat(screen)
+    _watched_state(screen)
+
+
+def one_update(screen: Screen[OneUpdate]) -> None:
+    def go(step: int) -> None:
+        screen.change(step=min(max(step, 1), screen.exhibit.experiment.steps))
+
+    _seat(screen)
+    st.markdown("Step", width="content")
+    look = {"step": 1, "width": 110, "label_visibility": "collapsed"}
+    widgets.control(st.number_input, "Step", screen.exhibit.step, go, **look)
+    widgets.button("Back", lambda: go(screen.exhibit.step - 1), shortcut="Left")
+    widgets.button("Next", lambda: go(screen.exhibit.step + 1), shortcut="Right", type="primary")
+
+
+def sweep(screen: Screen[Sweep]) -> None:
+    shown = screen.exhibit
+    if variables := tunable(shown.experiment):
+        rest = {path: label for path, label in variables.items() if path != shown.across}
+        measured = {
+            id: own.label for id, own in outcomes.outcomes_of(shown.experiment.game).items()
+        }
+        widgets.menu("Vary", shown.across, variables, screen.setter("across"))
+        widgets.menu("and", shown.down, {NOTHING: "nothing else"} | rest, screen.setter("down"))
+        widgets.menu("Measure", shown.outcome, measured, screen.setter("outcome"))

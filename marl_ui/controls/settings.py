@@ -1,0 +1,108 @@
+"""The control for one setting of an experiment, made from what its learner declares."""
+
+import dataclasses
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from marl_core import Experiment, Refusal
+from marl_core.games.numbers import read_number
+from marl_core.learners import Rate
+from marl_core.limits import MAX_SEED
+from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.settings import ladder, stops_for
+from marl_exhibits.words import plain
+from marl_ui.controls.widgets import Change, control, menu, slide
+from marl_ui.state.screen import Screen
+
+DECAYS = {"hyperbolic": "start / (1 + t / half-life)", "geometric": "halves every half-life"}
+
+
+def experiment_on(screen: Screen[Exhibit]) -> Experiment:
+    experiment: Experiment = dict(screen.exhibit)["experiment"]
+    return experiment
+
+
+def _setter(screen: Screen[Exhibit], path: str) -> Change:
+    return lambda new: screen.change(experiment=experiment_on(screen).with_setting(path, new))
+
+
+def setting(screen: Screen[Exhibit], path: str, owner: str = "") -> None:
+    """The control for a path such as "p1.alpha", "all.ratio" or "steps"."""
+    if path == "steps":
+        steps(screen)
+        return
+    experiment, change = experiment_on(screen), _setter(screen, path)
+    seats, name = experiment.setting(path)
+    about = experiment.learners[seats[0]].settings()[name]
+    value, label = experiment.value_of(path), about.label + owner
+    more: dict[str, Any] = {"key": path, "help": about.help}
+    if about.kind == "choice":
+        menu(label, value, about.choices, change, **more)
+    elif about.kind == "switch":
+        control(st.toggle, label, value, change, **more)
+    elif about.kind == "policy":
+        _policy(label, value, experiment.game.action_names[seats[0]], change, more)
+    elif about.scale == "free":
+        control(st.number_input, label, value, change, format="%g", step=0.5, **more)
+    else:
+        start = value.start if isinstance(value, Rate) else value
+        slide(label, start, stops_for(experiment, path), change, **more)
+
+
+def read_policy(text: str) -> list[float]:
+    words = re.findall(r"[^\s,;()]+", text)
+    chances = [chance for chance in map(read_number, words) if chance is not None]
+    if len(chances) < len(words) or not math.isclose(sum(chances), 1, abs_tol=0.02):
+        raise Refusal(f"a policy is a chance for each action, and they sum to 1: not {text!r}")
+    return [chance / sum(chances) for chance in chances]
+
+
+def _policy(
+    label: str, policy: Any, actions: Sequence[str], change: Change, more: dict[str, Any]
+) -> None:
+    if np.ndim(policy) > 1:
+        st.caption(f"{label}: one for each state.")
+    elif len(actions) == 2:
+        label, stops = f"{label}: chance of {plain(actions[0])}", np.arange(21) / 20
+        slide(label, policy[0], list(stops), lambda p: change((p, round(1 - p, 9))), **more)
+    else:
+        text = ", ".join(f"{chance:.3g}" for chance in policy)
+        more["help"] += f" The chances of {plain(', '.join(actions))}."
+        more["key"] += ":text"
+        control(st.text_input, label, text, lambda new: change(read_policy(new)), **more)
+
+
+def decay(screen: Screen[Exhibit], path: str) -> None:
+    seats, name = experiment_on(screen).setting(path)
+    learner = experiment_on(screen).learners[seats[0]]
+    rate, symbol = getattr(learner, name), learner.settings()[name].symbol
+
+    def change(**changes: Any) -> None:
+        for own in (f"p{seat + 1}.{name}" for seat in seats):
+            _setter(screen, own)(dataclasses.asdict(experiment_on(screen).value_of(own)) | changes)
+
+    slide(
+        f"Half-life of {symbol}, in steps",
+        rate.half_life or math.inf,
+        [*ladder(100, 1e8), math.inf],
+        lambda steps: change(half_life=steps if steps < math.inf else None),
+        {math.inf: "no decay"},
+        key=f"{path}.half_life",
+    )
+    if rate.half_life:
+        more: dict[str, Any] = {"key": f"{path}.decay", "label_visibility": "collapsed"}
+        menu(f"Decay of {symbol}", rate.decay, DECAYS, lambda new: change(decay=new), **more)
+
+
+def steps(screen: Screen[Exhibit], most: float = 2e7) -> None:
+    slide("Steps", experiment_on(screen).steps, ladder(1e3, most), _setter(screen, "steps"))
+
+
+def seed(value: int, change: Change) -> None:
+    bounds = {"min_value": 0, "max_value": MAX_SEED, "help": "The same seed gives the same run."}
+    control(st.number_input, "Seed", value, change, **bounds)

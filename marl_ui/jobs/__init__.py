@@ -1,0 +1,1 @@
+"""Long work: shared between sessions, taken in turn, and stoppable."""

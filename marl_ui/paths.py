@@ -1,0 +1,10 @@
+"""Where the app's scripts are: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+APP_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+
+
+def page_file(id: str) -> Path:
+    return APP_ROOT / "pages" / f"{id}.py"

@@ -1,0 +1,99 @@
+"""The address bar: read on arrival at a page, and rewritten in place after each change.
+
+Streamlit adds a history entry for each write to `st.query_params`, and two for `st.switch_page`.
+So the lab never uses them, and `assets/browser/address.js` writes the address instead.
+"""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl
+
+import streamlit as st
+
+from marl_exhibits import links
+from marl_exhibits.links import Params
+from marl_exhibits.pages import PAGES, Page
+from marl_ui import components
+from marl_ui.state import problems
+from marl_ui.state.session import kept
+
+
+@dataclass
+class _Address:
+    session: str = field(default_factory=secrets.token_hex)
+    page: Page | None = None
+    opened: Params = field(default_factory=dict)  # the link by which the user came
+    attempts: int = 0  # how many changes had been made by then
+    is_unread: bool = False
+    visit: int = 0  # the browser's count of the times it asked for a link to be opened
+    runs: int = 0
+    query: str = ""
+    leaving: dict[str, Any] | None = None
+
+
+def _arrive(params: Params) -> None:
+    address = kept(_Address)
+    address.opened, address.attempts = params, problems.attempts_made()
+    address.is_unread, address.leaving = True, None
+
+
+def enter(page: Page) -> None:
+    address = kept(_Address)
+    if page is not address.page:
+        address.page = page
+        _arrive(st.query_params.to_dict())
+
+
+def current_page() -> Page:
+    page = kept(_Address).page
+    assert page
+    return page
+
+
+def arrival() -> Params | None:
+    """The link to open, once. It is empty if the user came by the menu."""
+    address = kept(_Address)
+    is_unread, address.is_unread = address.is_unread, False
+    return address.opened if is_unread else None
+
+
+def arrive_again() -> None:
+    """Open the same link once more, unless the user has changed something since."""
+    address = kept(_Address)
+    address.is_unread |= address.attempts == problems.attempts_made()
+
+
+def _fitting(params: Params) -> str:
+    """A link that is too long is left bare, which opens what the tab remembers."""
+    query = links.query(params)
+    return query if len(query) <= links.MAX_LINK else ""
+
+
+def go(page: Page, params: Params) -> None:
+    address = kept(_Address)
+    address.leaving = {"id": secrets.token_hex(4), "path": page.path, "query": _fitting(params)}
+
+
+def _travelled(message: dict[str, Any]) -> None:
+    address = kept(_Address)
+    address.visit = message["visit"]
+    if message["path"] == current_page().path:
+        _arrive(dict(parse_qsl(message["query"], keep_blank_values=True)))
+
+
+def publish(params: Params) -> None:
+    """Call it once in each run, before any work that takes time."""
+    address = kept(_Address)
+    address.query, address.runs = _fitting(params), address.runs + 1
+    data = {name: getattr(address, name) for name in ("session", "visit", "query", "leaving")}
+    # The count makes the script run each time, also when nothing else has changed.
+    data |= {"path": current_page().path, "paths": [own.path for own in PAGES], "run": address.runs}
+    with st.container(key="backstage"):
+        components.mount("address", data, _travelled)
+
+
+def link() -> str:
+    """The whole address of the screen; empty if it is too long for a link."""
+    query = kept(_Address).query
+    return query and f"{st.context.url or ''}?{query}"

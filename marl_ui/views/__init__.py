@@ -1,1 +1,0 @@
-"""The larger parts of pages, one view to a file."""
