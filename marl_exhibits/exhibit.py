@@ -44,6 +44,11 @@ class Exhibit(BaseModel):
         """If it has one, a page does the work only after a click on this button."""
         return ""
 
+    @property
+    def sliders(self) -> tuple[str, ...]:
+        """The settings of its experiment that a slide of it offers."""
+        return ()
+
     def work(self) -> Stages:
         return []
 

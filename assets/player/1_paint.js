@@ -203,7 +203,7 @@ class Pen {
     const em = this.em;
     let [left, top] = [0, 0];
     for (const entry of entries) {
-      const swatch = em * (entry.shape ? 1.3 : 1.7);
+      const swatch = entry.plain ? 0 : em * (entry.shape ? 1.3 : 1.7);
       const needed = swatch + this.measure(entry.label, { size });
       if (left > 0 && left + needed > width) [left, top] = [0, top + em * 1.35];
       const [cx, cy] = [x + left, y + top + em * 0.7];
@@ -211,7 +211,7 @@ class Pen {
         if (entry.shape) this.marker(cx + em / 2, cy, entry.shape, entry.color, em * 0.36, entry.hollow);
         else if (entry.hatch) this.hatched(cx + 1, cy - em * 0.45, em * 1.35, em * 0.9, entry.color, entry.hatch);
         else if (entry.area) this.area(cornersOf(cx + em * 0.8, cy, "square", em * 0.48), entry);
-        else this.line([[cx + 2, cy], [cx + em * 1.3, cy]], { width: 2.5, ...entry });
+        else if (!entry.plain) this.line([[cx + 2, cy], [cx + em * 1.3, cy]], { width: 2.5, ...entry });
         this.text(entry.label, cx + swatch, cy, { align: "left", size, room: width - swatch });
       }
       left += needed + em * 0.9;

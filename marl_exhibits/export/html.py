@@ -44,17 +44,19 @@ def _blocks(blocks: Iterable[Block]) -> str:
 
 def offline_page(exhibit: "Exhibit", display: Display) -> str:
     sources, body, script = player.sources(), _blocks(display.notes), ""
+    sentence = f"<p>{html.escape(display.sentence)}</p>"
     if display.scene:
         scene = player.as_json(display.scene | {"reserve": AROUND}, display.sentence)
         data = json.dumps({"json": scene}).replace("<", "\\u003c")
         script = f"{sources['js']}\nmount({{ parentElement: document.body, data: {data} }});"
         beside = f'<div class="columns"><div>{body}</div>{sources["html"]}</div>'
-        body = beside if body else sources["html"]
+        body = (beside if body else sources["html"]) + sentence
+    else:
+        body = sentence + body
     return string.Template(asset("offline.html")).substitute(
         title=html.escape(exhibit.title),
         css=sources["css"] + asset("tables.css"),
         body=body,
-        sentence=html.escape(display.sentence),
         about=from_markdown(exhibit.about),
         script=script,
     )

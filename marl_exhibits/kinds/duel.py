@@ -29,6 +29,10 @@ class Duel(OfCheckpoint):
 
     rival: Literal["perfect", "hand_built", "trained"] = "perfect"
 
+    @property
+    def sliders(self) -> tuple[str, ...]:
+        return super().sliders if self.rival == "trained" else ()
+
     def resolved(self) -> dict[str, Any]:
         presets.soccer(self.experiment.game)
         return super().resolved()

@@ -34,9 +34,11 @@ class Insides(OfWatchedState):
     def display(self, results: Results) -> Display:
         if not (runs := results.of(RunOf(self.experiment, self.state))):
             return Display()
+        player = self.experiment.game.player_names[self.inside]
+        title = self.experiment.learners[self.inside].title
         return Display(
             self._sentence(runs[0]),
-            insides.insides(runs[0], self.inside) | {"inspect": True, "reserve": 285},
+            self.in_room(insides.insides(runs[0], self.inside), 285, f"Inside {player}: {title}"),
             table=lambda: self._table(runs[0]),
             pick=lambda pick: OneUpdate.at(self, pick),
         )

@@ -40,6 +40,10 @@ class LearningCurves(OfExperiment):
         learners.JAL(),
     )
 
+    @property
+    def sliders(self) -> tuple[str, ...]:
+        return ()
+
     def resolved(self) -> dict[str, Any]:
         presets.gridworld(game := self.experiment.game)
         return {"compare": tuple(own.resolved(game, 0) for own in self.compare)}

@@ -8,6 +8,8 @@ from marl_core.studies.runner import joined
 from marl_exhibits import presets
 from marl_exhibits.exhibit import Exhibit
 from marl_exhibits.fields import AnExperiment, Index, among
+from marl_exhibits.scenes.scene import Scene
+from marl_exhibits.settings import tunable
 from marl_exhibits.tasks import Results, Stages, TrainingOf
 
 if TYPE_CHECKING:
@@ -16,6 +18,10 @@ if TYPE_CHECKING:
 
 class OfExperiment(Exhibit):
     experiment: AnExperiment
+
+    @property
+    def sliders(self) -> tuple[str, ...]:
+        return tuple(tunable(self.experiment))[:2]
 
 
 class Tunable(OfExperiment):
@@ -40,6 +46,13 @@ class OfWatchedState(OfMatrixRun):
     def resolved(self) -> dict[str, Any]:
         state = among(self.state, range(self.experiment.game.state_count))
         return super().resolved() | {"state": state}
+
+    def in_room(self, scene: Scene, reserve: int, *notes: str) -> Scene:
+        """The legend names the state, so that a picture of it cannot pass for the whole policy."""
+        if (game := self.experiment.game).state_count > 1:
+            notes += (f"in the state after ({games.joint_action_names(game)[self.state]})",)
+        legend = [*({"label": note, "plain": True} for note in notes), *scene["legend"]]
+        return scene | {"legend": legend, "inspect": True, "reserve": reserve}
 
 
 class OfTraining(Tunable):

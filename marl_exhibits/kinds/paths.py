@@ -46,9 +46,14 @@ class Paths(OfWatchedState):
             return Display()
         runs, pinned = results.of_all(tasks), results.of_all(self._pin())
         named = [("current", run) for run in runs] + [("pinned", run) for run in pinned]
+        words = summary(runs[0])
+        if self.pinned and not self.comparable:
+            words += (
+                " The pinned run does not fit this picture, and returns in a game that it fits."
+            )
         return Display(
-            summary(runs[0]),
-            trajectories(runs, *pinned) | {"inspect": True, "reserve": 268},
+            words,
+            self.in_room(trajectories(runs, *pinned), 268),
             table=lambda: runs_table(named),
             pick=self._picked,
         )

@@ -35,6 +35,10 @@ class Positions(OfCheckpoint):
         """It is seen by the piece that is being moved, or else by the first player."""
         return self.piece if self.piece < self.game.players else 0
 
+    @property
+    def sliders(self) -> tuple[str, ...]:
+        return ()
+
     def resolved(self) -> dict[str, Any]:
         fields = super().resolved()
         if self.state is None or self.state >= self.game.state_count:

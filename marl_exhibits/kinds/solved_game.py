@@ -39,6 +39,10 @@ class SolvedGame(OfExperiment):
     def game(self) -> MatrixGame:
         return stage_game(self.experiment.game)
 
+    @property
+    def sliders(self) -> tuple[str, ...]:
+        return ()
+
     def resolved(self) -> dict[str, Any]:
         presets.check_small(self.experiment.game)
         if self.game.players == 2:

@@ -43,13 +43,22 @@ class Sweep(OfMatrixRun):
     down: str | None = None
     outcome: str | None = None
 
+    @property
+    def sliders(self) -> tuple[str, ...]:
+        return ()
+
     def resolved(self) -> dict[str, Any]:
         variables = list(tunable(self.experiment))
+        game = self.experiment.game
+        # In a zero-sum game the sum of rewards tells nothing, so it is not the first choice.
+        measures = sorted(
+            outcomes.outcomes_of(game), key=lambda id: id == "welfare" and game.zero_sum
+        )
         across = among(self.across, variables or [NOTHING])
         return super().resolved() | {
             "across": across,
             "down": among(self.down, [NOTHING, *(path for path in variables if path != across)]),
-            "outcome": among(self.outcome, outcomes.outcomes_of(self.experiment.game)),
+            "outcome": among(self.outcome, measures),
         }
 
     @property

@@ -13,7 +13,6 @@ from marl_exhibits.fields import described
 from marl_exhibits.link_reader import check_kept
 from marl_exhibits.loading import from_link
 from marl_exhibits.pages import BY_ID, Page, kind_named, plain_view
-from marl_exhibits.settings import tunable
 from marl_exhibits.tasks import Results, RunOf, Stages, TrainingOf
 
 Measure = Callable[[str], float]
@@ -73,12 +72,6 @@ class Demo(NamedTuple):
 
 def _line_up(experiment: Experiment) -> object:
     return experiment.game, [learner.id for learner in experiment.learners]
-
-
-def demo_of(exhibit: Exhibit) -> Demo:
-    """A saved exhibit as a slide, with its two most telling sliders."""
-    experiment = experiment_in(exhibit)
-    return Demo(exhibit, tuple(tunable(experiment))[:2] if experiment else ())
 
 
 def measurable(experiment: Experiment) -> dict[str, str]:

@@ -72,7 +72,9 @@ def set_up(exhibit: Exhibit) -> None:
 
 def demo_controls(screen: Screen[Exhibit], paths: tuple[str, ...]) -> None:
     for path in paths:
-        settings.setting(screen, path, f" of Player {path[1]}" if path.startswith("p") else "")
+        players = settings.experiment_on(screen).game.player_names
+        owner = f" of {players[int(path[1]) - 1]}" if path.startswith("p") else ""
+        settings.setting(screen, path, owner)
 
 
 def findings(demo: Demo, measure: Measure) -> bool:

@@ -7,7 +7,7 @@ from marl_core import Refusal
 from marl_exhibits import files
 from marl_exhibits.exhibit import Exhibit
 from marl_exhibits.lessons.catalogue import catalogue
-from marl_exhibits.lessons.demos import Demo, demo_of
+from marl_exhibits.lessons.demos import Demo
 from marl_exhibits.lessons.places import OWN_DECK, Place, place_params, read_place
 from marl_ui.state import address, problems, storage
 from marl_ui.state.progress import restored
@@ -33,7 +33,8 @@ def keep_deck(slides: Iterable[tuple[str, Exhibit]]) -> None:
 
 def _slide(title: Any, description: Any) -> list[Slide]:
     try:
-        return [Slide(str(title), demo_of(files.from_dict(description)))]
+        exhibit = files.from_dict(description)
+        return [Slide(str(title), Demo(exhibit, exhibit.sliders))]
     except Refusal as refusal:
         problems.warn(f"the slide {title} was left out: {refusal}")
         return []
