@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+# The package before any of its modules, as the warm-up thread has it. In the other order the two
+# threads would wait for each other's import lock, and Python would fail one of them.
+import marl_exhibits  # noqa: F401
 from marl_core import Refusal
 from marl_exhibits.assets import asset
 from marl_exhibits.pages import PAGES

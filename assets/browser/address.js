@@ -16,11 +16,20 @@ function shareTheme(base, paths) {
   share();
 }
 
+// Streamlit does not run the page when an idle tab connects again. If the server has forgotten the
+// tab by then, the user's next change would be spent on rebuilding the screen, and be lost.
+function onReconnection(action) {
+  const [app, state] = [document.querySelector(".stApp"), "data-test-connection-state"];
+  const observer = new MutationObserver(() => app.getAttribute(state) === "CONNECTED" && action());
+  if (app) observer.observe(app, { attributeFilter: [state] });
+}
+
 function begin({ session, paths }) {
   const last = location.pathname.split("/").pop();
   const base = paths.includes(last) ? location.pathname.slice(0, -last.length || undefined) : `${location.pathname}/`;
   const state = { session, base, visit: 0, travelled: false };
   addEventListener("popstate", () => (state.travelled = true));
+  onReconnection(() => state.rerun());
   try {
     shareTheme(base, paths);
   } catch {
@@ -32,6 +41,7 @@ function begin({ session, paths }) {
 export default function mount({ data, setTriggerValue }) {
   const screen = JSON.parse(data.json);
   const state = (window.marlAddress ??= begin(screen));
+  state.rerun = () => setTriggerValue("message", false);
   if (screen.session !== state.session) {
     // The server has forgotten this tab, and the address is all that is left of the screen.
     Object.assign(state, { session: screen.session, visit: screen.visit, travelled: true });
