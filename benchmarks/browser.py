@@ -2,7 +2,6 @@
 
 import statistics
 import time
-from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page
 
@@ -11,12 +10,13 @@ from benchmarks.servers import EMPTY, LAB, chromium, serving
 from benchmarks.timing import row, table
 from marl_core import games, learners
 from marl_core.studies.properties import tested_learners
-from marl_ui import links, presets
+from marl_exhibits import presets
+from marl_exhibits.kinds import Paths
 
 # From a key press on a slider until the frame after the picture has changed, in seconds.
 TIME_A_MOVE = """() => {
-  const host = [...document.querySelectorAll("*")].find((e) => e.shadowRoot);
-  const player = host?.shadowRoot.querySelector(".marl-player");
+  const hosts = [...document.querySelectorAll("*")].filter((e) => e.shadowRoot);
+  const player = hosts.map((e) => e.shadowRoot.querySelector(".marl-player")).find(Boolean);
   const now = () => player?.dataset.loads ?? document.querySelector(".gtitle")?.textContent;
   const before = now();
   window.taken = new Promise((done, fail) => addEventListener("keydown", () => {
@@ -41,7 +41,7 @@ COUNT_FRAMES = """(root) => new Promise((done) => {
   };
   look();
 })"""
-PICTURE = ".marl-player[data-loads], .gtitle"
+PICTURE = ".marl-player[data-loads], .gtitle"  # ours, or the empty page's chart
 
 
 def _open(browser: Browser, url: str, wanted: str = PICTURE) -> Page:
@@ -71,10 +71,10 @@ def _slider_to_picture(browser: Browser, url: str, label: str) -> float:
 
 def sliders() -> None:
     cases = [
-        ("`/`, δ: two runs of 1 M steps", "", "Policy step"),
-        ("`/`, ratio: one run", "", "WoLF ratio"),
+        ("`/`, δ: two runs of 1 M steps", "/", "Policy step"),
+        ("`/`, ratio: one run", "/", "WoLF ratio"),
     ]
-    cases += [("`/gradient`", "gradient", "ℓmax")]
+    cases += [("`/gradient`", "/gradient", "ℓmax")]
     for id in tested_learners():
         kind = learners.REGISTRY[id]
         game = (
@@ -84,22 +84,12 @@ def sliders() -> None:
         )
         experiment = presets.playground(game)
         seated = [kind(start=dict(own)["start"]) for own in experiment.learners]
-        experiment = presets.reseated(experiment, seated)
+        experiment = experiment.but(learners=seated, steps=presets.usual_steps(game, seated))
         cases.append(
-            (
-                f"`/playground`, {kind.title}",
-                "playground?" + urlencode(links.to_params(experiment, {})),
-                "Steps",
-            )
+            (f"`/playground`, {kind.title}", Paths(experiment=experiment).to_link(), "Steps")
         )
     large = presets.playground(random_game(8, 8))
-    cases.append(
-        (
-            "`/playground`, WoLF-PHC, 8x8",
-            "playground?" + urlencode(links.to_params(large, {})),
-            "Policy step",
-        )
-    )
+    cases.append(("`/playground`, WoLF-PHC, 8x8", Paths(experiment=large).to_link(), "Policy step"))
     with chromium() as browser, serving() as lab:
         floors = {}
         for name, collects in [("Streamlit's default settings", True), ("our settings", False)]:
@@ -108,7 +98,7 @@ def sliders() -> None:
         against = [f"Times an empty page with {name} ({own:.2f} s)" for name, own in floors.items()]
         table(["Slider to picture", "Seconds", *against])
         for name, path, label in cases:
-            taken = _slider_to_picture(browser, f"{lab.url}/{path}", label)
+            taken = _slider_to_picture(browser, lab.url + path, label)
             row(name, f"{taken:.2f}", *(f"{taken / floor:.1f}" for floor in floors.values()))
 
 
@@ -120,11 +110,7 @@ def pages() -> None:
         "soccer",
         "gridworlds?game=multi_pacman",
     ]
-    still = {
-        "games": ".scatterlayer .point",
-        "mixed-groups": ".barlayer .point",
-        "algorithms": "table",
-    }
+    still = {"games": PICTURE, "mixed-groups": PICTURE, "algorithms": "table"}
     with chromium() as browser, serving(EMPTY) as empty, serving() as lab:
 
         def arrive(url: str, wanted: str = PICTURE) -> tuple[Page, float]:

@@ -1,6 +1,7 @@
 """Sixty students on loopback. Each is a connection that speaks as a browser does."""
 
 import asyncio
+import math
 import random
 import statistics
 import time
@@ -14,11 +15,13 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.servers import Server, serving
 from benchmarks.timing import row, table
+from marl_exhibits import load
 
 SECONDS, PAUSE = 90, 10
 LIGHT = [("", "Policy step"), ("playground", "Policy step"), ("gradient", "ℓmax")]
 HEAVY = [("soccer", "steps=20000000")] * 3 + [("mixed-groups", "sweeps=5")] * 2
 LIGHT_COUNT = 55
+ONE_LINK, ONE_LINK_COUNT = "/soccer?steps=20000000", 60
 
 
 class Student:
@@ -26,7 +29,7 @@ class Student:
         self.socket, self.page, self.query = socket, page, query
         self.sliders: dict[str, Any] = {}
         self.page_hash = self.fragment = self.announced = ""
-        self.errors, self.queued = 0, False
+        self.errors, self.queued, self.words = 0, False, ""
 
     async def rerun(self, slider: Any = None, fragment: str = "") -> float:
         """Seconds until the server has sent the whole answer."""
@@ -57,9 +60,8 @@ class Student:
         if kind in ("exception", "alert"):
             self.errors += 1
             print(f"/{self.page}: {element.alert.body or element.exception.message}")
+        self.words += element.markdown.body
         self.queued |= "queue" in element.progress.text
-        if answer.HasField("page_info_changed"):
-            self.query = answer.page_info_changed.query_string
         if answer.HasField("navigation"):
             self.page_hash = answer.navigation.page_script_hash
         if answer.HasField("auto_rerun"):
@@ -75,13 +77,17 @@ class Student:
             await self.rerun(fragment=self.fragment)
 
 
+def _connect(server: Server) -> Any:
+    address = server.url.replace("http", "ws") + "/_stcore/stream"
+    return websockets.connect(address, subprotocols=["streamlit"], max_size=None)
+
+
 async def _attend(
     server: Server, page: str, query: str, label: str, pause: float, until: float
 ) -> tuple[Student, list[float]]:
     """Each has a seed of its own, so that nobody's run is in the cache."""
     await asyncio.sleep(random.uniform(0, pause) if label else 0)
-    address = server.url.replace("http", "ws") + "/_stcore/stream"
-    async with websockets.connect(address, subprotocols=["streamlit"], max_size=None) as socket:
+    async with _connect(server) as socket:
         student, waits = Student(socket, page, f"{query}&seed={random.randrange(10**9)}"), []
         await student.rerun()
         await student.poll(until)
@@ -122,6 +128,39 @@ async def _lesson(server: Server) -> None:
     )
 
 
+async def _open_together(server: Server, count: int, seed: int) -> tuple[float, float]:
+    """Seconds until all have the result, and the server's CPU seconds for that."""
+    exhibit = load(f"{ONE_LINK}&seed={seed}")
+    page, _, query = exhibit.to_link().removeprefix("/").partition("?")
+    finished = f"After {dict(exhibit)['experiment'].steps:,} steps"
+
+    async def open_link() -> None:
+        async with _connect(server) as socket:
+            student = Student(socket, page, query)
+            await student.rerun()
+            await student.poll(math.inf)
+            if student.errors or finished not in student.words:
+                raise RuntimeError("a student did not get the result")
+
+    process = psutil.Process(server.process.pid)
+    began, used = time.perf_counter(), sum(process.cpu_times()[:2])
+    await asyncio.gather(*(open_link() for _ in range(count)))
+    return time.perf_counter() - began, sum(process.cpu_times()[:2]) - used
+
+
+async def _one_link(server: Server) -> None:
+    await _open_together(server, 1, seed=1)  # so that neither pays for loading the library
+    alone = await _open_together(server, 1, seed=2)
+    together = await _open_together(server, ONE_LINK_COUNT, seed=3)
+    table([f"Opening `{ONE_LINK}`", "Seconds until all have the result", "Server CPU seconds"])
+    row("One student", *(f"{own:.1f}" for own in alone))
+    row(f"{ONE_LINK_COUNT} at once", *(f"{own:.1f}" for own in together))
+    row("Ratio", *(f"{many / one:.1f}" for many, one in zip(together, alone, strict=True)))
+
+
 def load_test() -> None:
     with serving() as server:
         asyncio.run(_lesson(server))
+    print()
+    with serving() as server:
+        asyncio.run(_one_link(server))

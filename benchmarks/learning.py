@@ -13,7 +13,7 @@ from marl_core import Experiment, games, learners, simulate, solvers, studies, t
 from marl_core.games import Game
 from marl_core.learners import Learner
 from marl_core.studies.properties import tested_learners
-from marl_ui import presets
+from marl_exhibits import presets
 
 MILLION = 1_000_000
 

@@ -30,9 +30,12 @@ class Server(NamedTuple):
 
 
 @contextlib.contextmanager
-def serving(command: tuple[str, ...] = LAB, *more: str, **options: Any) -> Iterator[Server]:
-    with socket.create_server(("localhost", 0)) as probe:
-        port = probe.getsockname()[1]
+def serving(
+    command: tuple[str, ...] = LAB, *more: str, port: int = 0, **options: Any
+) -> Iterator[Server]:
+    if not port:
+        with socket.create_server(("localhost", 0)) as probe:
+            port = probe.getsockname()[1]
     arguments = [sys.executable, *command, str(port), *more]
     with subprocess.Popen(arguments, cwd=ROOT, stdout=subprocess.DEVNULL, **options) as process:
         try:

@@ -3,7 +3,10 @@ from playwright.sync_api import expect
 
 from benchmarks.servers import chromium, serving
 
-expect.set_options(timeout=120_000)
+pytest.register_assert_rewrite("tests.browser.using")
+from tests.browser.using import PATIENCE  # noqa: E402
+
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
@@ -23,13 +26,18 @@ def visit(browser, lab):
     """Open a page as a new user. Script errors and requests to other hosts fail the test."""
     faults, pages = [], []
 
-    def opened(path="", base=lab, **options):
+    def opened(path="", base=lab, script="", slowdown=1, **options):
         page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | options)
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("request", lambda request: is_local(request.url) or faults.append(request.url))
-        page.goto(f"{base}/{path}")
         pages.append(page)
+        if script:
+            page.add_init_script(script)
+        if slowdown > 1:
+            tools = page.context.new_cdp_session(page)
+            tools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+        page.goto(f"{base}/{path.removeprefix('/')}")
         return page
 
     yield opened

@@ -1,0 +1,61 @@
+"""Lessons and talks."""
+
+import re
+
+from playwright.sync_api import expect
+
+from marl_exhibits import presets
+from tests.browser.using import (
+    PLAYER,
+    press,
+    screen,
+    slider,
+    upload,
+)
+
+
+def test_a_lesson_from_prediction_to_challenge(visit):
+    page = visit("lessons")
+    expect(page.get_by_text("Make your prediction")).to_be_visible()
+    expect(page.locator(PLAYER)).to_have_count(0)
+    press(page, "stochastic game")
+    expect(page.get_by_text("The joint action decides")).to_be_visible()
+    page.keyboard.press("Escape")
+    press(page, "Heads half the time")
+    expect(page.get_by_text("In fact:")).to_be_visible()
+    expect(page.get_by_text("every Tails is a waste")).to_be_visible()
+    press(page, "Next")
+    expect(page.get_by_text("Not yet.")).to_be_visible()
+    for _ in range(7):
+        slider(page, "Policy").press("ArrowLeft")
+    expect(page.get_by_text("Solved.")).to_be_visible()
+    press(page, "Next")
+    press(page, "Open the full page")
+    expect(page).to_have_url(re.compile("/playground.*p1=q_learning"))
+
+
+def test_a_clicker_steps_through_saved_experiments(visit):
+    page = visit("present")
+    saved = {"b pitch": presets.soccer().but(steps=1000), "a <b>*spiral*": presets.playground()}
+    upload(page, {f"{name}.json": own.to_json() for name, own in saved.items()})
+    expect(page).to_have_url(re.compile("deck=own"))
+    press(page, "Start")
+    expect(page.locator("h1")).to_have_text("a <b>*spiral*")
+    expect(page.get_by_test_id("stSlider")).to_have_count(2)
+    page.keyboard.press("PageDown")
+    expect(page.locator("h1")).to_have_text("b pitch")
+    page.keyboard.press("Escape")
+    expect(page.locator("h1")).to_have_text("Present")
+
+
+def test_a_lessons_own_back_button_keeps_the_prediction_and_the_setting(visit):
+    page = visit("lessons")
+    press(page, "Heads half the time")
+    slider(page, "Policy").press("ArrowRight")
+    expect(page).to_have_url(re.compile("p2.policy=%5B0.75,"))
+    before = screen(page)
+    press(page, "Next")
+    expect(page.get_by_text("Not yet.")).to_be_visible()
+    page.get_by_role("button", name="Back", exact=True).click()
+    expect(page.get_by_text("You said: Heads half the time")).to_be_visible()
+    assert screen(page) == before

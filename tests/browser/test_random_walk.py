@@ -1,0 +1,133 @@
+"""A seeded walk over pages, controls, Back, Forward and reload, against a simple model."""
+
+import random
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import pytest
+
+from marl_exhibits.pages import BY_ID
+from tests.browser.using import (
+    arrive,
+    choose,
+    entries,
+    go_to,
+    screen,
+    settle,
+    slider,
+    until,
+)
+
+MOVES = 30
+PARAM = "(name) => new URLSearchParams(location.search).get(name)"
+
+
+@dataclass(frozen=True)
+class Control:
+    label: str
+    param: str
+    options: dict[str, str]  # in the address, by what the widget shows; the default is first
+    way: str = "buttons"
+
+    def set(self, page, now, to):
+        if self.way == "menu":
+            choose(page, self.label, to)
+        elif self.way == "slider":
+            slider(page, self.label).press("ArrowRight" if float(to) > float(now) else "ArrowLeft")
+        else:
+            page.get_by_role("radio", name=to, exact=True).click()
+
+
+RATIO = Control("δl / δw · WoLF ratio", "p1.ratio", {"2": "2", "2.5": "2.5"}, "slider")
+GAMES = {"Chicken": "chicken", "Matching pennies": "matching_pennies"}
+CONTROLS = {
+    "spirals": [RATIO],
+    "playground": [
+        RATIO,
+        Control("Game", "game", {"Rock-paper-scissors": "rock_paper_scissors"} | GAMES, "menu"),
+        Control(
+            "View", "view", {"Trajectories": "paths", "Insides": "insides", "One update": "update"}
+        ),
+    ],
+    "games": [Control("Game", "game", GAMES, "menu")],
+    "gradient": [
+        Control(
+            "Game",
+            "game",
+            {"Matching pennies": "matching_pennies", "Coordination game": "coordination"},
+            "menu",
+        )
+    ],
+}
+
+
+class Model:
+    """Each history entry has its page's values. The menu opens a page as it was last seen."""
+
+    def __init__(self):
+        self.last_seen = {
+            id: {own.label: next(iter(own.options)) for own in controls}
+            for id, controls in CONTROLS.items()
+        }
+        self.entries, self.at = [("spirals", self.last_seen["spirals"])], 0
+
+    @property
+    def now(self):
+        return self.entries[self.at]
+
+    def open(self, id):
+        if id != self.now[0]:
+            self.entries[self.at + 1 :] = [(id, self.last_seen[id])]
+            self.at += 1
+
+    def set(self, label, value):
+        id, values = self.now
+        self.last_seen[id] = values | {label: value}
+        self.entries[self.at] = id, self.last_seen[id]
+
+    def travel(self, by):
+        self.at += by
+        id, values = self.now
+        self.last_seen[id] = values
+
+
+def move(page, model, luck):
+    id, values = model.now
+    moves = ["open", "open", "set", "set", "set", "reload"]
+    moves += ["back"] * 3 * (model.at > 0) + ["forward"] * 3 * (model.at < len(model.entries) - 1)
+    match chosen := luck.choice(moves):
+        case "open":
+            model.open(luck.choice(list(CONTROLS)))
+            go_to(page, BY_ID[model.now[0]].title)
+        case "set":
+            control = luck.choice(CONTROLS[id])
+            to = luck.choice([own for own in control.options if own != values[control.label]])
+            control.set(page, values[control.label], to)
+            model.set(control.label, to)
+            until(lambda: page.evaluate(PARAM, control.param), control.options[to])
+        case "reload":
+            page.reload()
+        case "back":
+            page.go_back()
+            model.travel(-1)
+        case "forward":
+            page.go_forward()
+            model.travel(1)
+    return chosen
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_screen_follows_the_model(visit, seed):
+    page, model, luck = visit(), Model(), random.Random(seed)
+    settle(page)
+    before = entries(page) - 1
+    for _ in range(MOVES):
+        print(move(page, model, luck), model.now)  # the way to a failure
+        id, values = model.now
+        arrive(page, BY_ID[id].title)
+        seen = screen(page)
+        assert {label: seen["widgets"][label] for label in values} == values
+        assert urlsplit(seen["address"]).path == f"/{BY_ID[id].path}"
+        for own in CONTROLS[id]:
+            assert page.evaluate(PARAM, own.param) == own.options[values[own.label]]
+        assert entries(page) == before + len(model.entries)

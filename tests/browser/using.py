@@ -1,0 +1,136 @@
+"""What a person does with the app, and what they see of it."""
+
+import os
+import time
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+# In milliseconds. The first run may wait for the compiler.
+PATIENCE = 1000 * int(os.environ.get("MARL_LAB_TEST_SECONDS", 120))
+PLAYER = ".marl-player[data-loads]"
+INK = """(root) => [...root.querySelectorAll("canvas")].map((canvas) =>
+  canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
+    .data.filter(Boolean).length)"""
+WIDGETS = """() => {
+  const kinds = {
+    stSlider: (box) => box.querySelector("[data-testid=stSliderThumbValue]")?.textContent,
+    stSelectbox: (box) => box.querySelector("input").value,
+    stTextInput: (box) => box.querySelector("input").value,
+    stNumberInput: (box) => box.querySelector("input").value,
+    stCheckbox: (box) => box.querySelector("input").checked,
+    stButtonGroup: (box) => box.querySelector("[aria-checked=true]")?.textContent,
+  };
+  const label = (box) => box.querySelector("[data-testid=stWidgetLabel]")?.textContent.trim();
+  return Object.fromEntries(Object.entries(kinds).flatMap(([id, value]) =>
+    [...document.querySelectorAll(`[data-testid=${id}]`)].map((box) => [label(box), value(box)])));
+}"""
+# The server has answered, and the page has been idle for long enough to have asked again.
+SETTLED = """async () => {
+  const idle = "[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]";
+  const late = "[data-stale=true], [data-testid=stSkeleton], [data-testid=stProgress]";
+  for (let frame = 0; frame < 6; frame++) {
+    const isUp = window.marlAddress && window.marlStorage && document.querySelector(idle);
+    if (!isUp || document.querySelector(late)) return false;
+    await new Promise(requestAnimationFrame);
+  }
+  return true;
+}"""
+
+
+def part(page, name):
+    return page.locator(f"[data-part={name}]")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).or_(page.get_by_role("radio", name=name)).first.click()
+
+
+def slider(page, label):
+    return page.get_by_test_id("stSlider").filter(has_text=label).get_by_role("slider")
+
+
+def choose(page, label, option):
+    page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def go_to(page, title):
+    """By the menu at the top."""
+    page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first.click()
+    arrive(page, title)
+
+
+def click_panel(page, index, across, down):
+    box = page.locator(PLAYER).evaluate(f"(root) => root.player.picture.panels[{index}].box")
+    at = {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
+    part(page, "stage").click(position=at)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        press(page, name)
+    return started.value.path()
+
+
+def upload(page, texts):
+    page.locator("input[type=file]").set_input_files(
+        [
+            {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+            for name, text in texts.items()
+        ]
+    )
+
+
+def paste_a_game(page):
+    press(page, "Paste or upload")
+    page.get_by_role("textbox", name="Paste a table").fill("17,2  2,4\n4,1  3,31")
+    press(page, "Read the table")
+    expect(page.locator("td").filter(has_text="31")).to_be_visible()
+    settle(page)
+
+
+def until(read, wanted=True):
+    """For what `expect` cannot read. Each reading must ask the browser, which paces the loop."""
+    deadline = time.monotonic() + PATIENCE / 1000
+    while (found := read()) != wanted and time.monotonic() < deadline:
+        pass
+    assert found == wanted
+
+
+def settle(page):
+    until(lambda: page.evaluate(SETTLED))
+
+
+def arrive(page, title):
+    expect(page).to_have_title(f"{title} · MARL Lab")
+    settle(page)
+
+
+def params(page):
+    return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def entries(page):
+    return page.evaluate("history.length")
+
+
+def widgets(page):
+    """What each shows, by its label."""
+    return page.evaluate(WIDGETS)
+
+
+def screen(page):
+    """All that stands still on it. There is never a warning."""
+    settle(page)
+    warnings = page.locator(
+        "[data-testid=stAlertContentWarning], [data-testid=stAlertContentError]"
+    )
+    assert warnings.all_text_contents() == []
+    return {
+        "address": page.evaluate("location.href"),
+        "title": page.title(),
+        "widgets": widgets(page),
+        "words": page.locator("h1, [data-testid=stMarkdown], td, th").all_text_contents(),
+        "picture": part(page, "stage").evaluate_all("(all) => all.map((own) => own.ariaLabel)"),
+    }
