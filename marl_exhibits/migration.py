@@ -20,7 +20,10 @@ def link(page: str, params: dict[str, str], version: str | None) -> dict[str, st
 
 
 def _without_what_gave_way(page: str, params: dict[str, str]) -> dict[str, str]:
-    """A link kept choices that the page had set aside, because they did not fit its game."""
+    """A link kept choices that the page had set aside, because they did not fit its screen."""
+    if page == "soccer" and params.get("view") == "challenger":  # always Littman's two learners
+        unused = "game", "p1", "p2", "steps"
+        params = {key: text for key, text in params.items() if key.partition(".")[0] not in unused}
     has_barriers = (params.get("game"), params.get("game.variant")) == ("gridworld", "2")
     if page == "gridworlds" and params.get("view") == "first" and not has_barriers:
         params["view"] = "train"

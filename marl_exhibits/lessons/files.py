@@ -4,7 +4,7 @@ import functools
 import re
 import tomllib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from marl_core import Refusal
 from marl_core.checks import text_of
@@ -35,14 +35,24 @@ def glossary() -> dict[str, str]:
     return {term.lower(): meaning.strip() for term, meaning in entries}
 
 
+def _toml(source: str) -> dict[str, Any]:
+    try:
+        repr(given := tomllib.loads(source))  # messages quote values, and Python limits digits
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(str(error)) from None
+    except (ValueError, RecursionError):
+        raise Refusal("a value here has too many digits or brackets") from None
+    return given
+
+
 def _block(first_line: int, lines: Iterator[tuple[int, str]]) -> Demo:
     """Empty lines stand in for those above, so that TOML's line numbers are the file's."""
     source = ["\n" * (first_line - 1)]
     for _, line in lines:
         if line.strip() == "```":
             try:
-                return read_demo(tomllib.loads("\n".join(source)))
-            except (Refusal, tomllib.TOMLDecodeError) as error:
+                return read_demo(_toml("\n".join(source)))
+            except Refusal as error:
                 raise Refusal(f"line {first_line}: {error}") from None
         source.append(line)
     raise Refusal(f"line {first_line}: this experiment has no closing ```")
