@@ -1,66 +1,210 @@
+"""The job board. Its clock is set by hand; a wait here is only a limit for a test that hangs."""
+
 import threading
+import time
+from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
-from marl_ui import jobs
-from marl_ui.jobs import Job
+from marl_core import Refusal
+from marl_exhibits.tasks import Task
+from marl_ui.jobs.board import CACHE_BYTES, KEPT_BYTES, KEPT_SECONDS, SLOTS, Board
+
+LONG = 60
 
 
-class Gate:
+class Gate(Task):
     """Work that goes on until it is told to finish, and says when it begins and ends."""
 
-    def __init__(self):
-        self.begun, self.opened, self.ended = (threading.Event() for _ in range(3))
-        self.job = Job(object(), self.work())
+    patience = 0.0
+    nbytes = 0
 
-    def work(self):
+    def __init__(self, nbytes=0):
+        self.begun, self.opened, self.ended = (threading.Event() for _ in range(3))
+        self.nbytes, self.starts, self.slices = nbytes, 0, 0
+
+    def run(self, threads):
+        self.starts += 1
         self.begun.set()
         try:
-            while not self.opened.wait(0.01):
+            while not self.opened.wait(0.005):
+                self.slices += 1
                 yield 0.5
             yield "result"
         finally:
             self.ended.set()
 
 
-def test_jobs_queue_in_order_and_light_work_passes_them():
-    gates = [Gate() for _ in range(jobs.SLOTS + 2)]
-    try:
-        for gate in gates:
-            gate.job.start(patience=0)
-        assert all(gate.begun.wait(60) for gate in gates[:-2])
-        assert [gate.job.place for gate in gates[-3:]] == [0, 1, 2]
+class Light(Task):
+    patience = LONG
 
-        light = Job(object(), (item for item in ["light"]))
-        light.start(patience=60)
-        assert (light.state, light.items) == ("finished", ["light"])
+    def __init__(self, make=lambda: "light"):
+        self.make, self.starts = make, 0
 
-        gates[-2].job.stop()
-        assert gates[-1].job.place == 1
-        gates[0].job.stop()
-        assert gates[0].ended.wait(60) and gates[-1].begun.wait(60)
-        assert not gates[-2].begun.is_set() and not jobs.recall(gates[0].job.key)
-    finally:
-        for gate in gates:
-            gate.job.stop()
+    def run(self, threads):
+        self.starts += 1
+        yield self.make()
 
 
-def test_finished_work_is_shared_and_not_done_again():
-    first = Job(key := object(), (item for item in ["once"]))
-    first.start(patience=60)
-    second = Job(key, (item for item in ["twice"]))
-    second.start(patience=60)
-    assert second.items == ["once"]
+@pytest.fixture
+def clock():
+    return SimpleNamespace(now=0.0)
 
 
-def test_the_cache_is_bounded_by_bytes():
-    keys, size = [object() for _ in range(6)], jobs.CACHE_BYTES // 5
-    for key in keys:
-        Job(key, (np.zeros(size, np.uint8) for _ in range(1))).start(patience=60)
-    assert [bool(jobs.recall(key)) for key in keys] == [False] * 2 + [True] * 4
+@pytest.fixture
+def board(clock):
+    def ticking():
+        clock.now += 1e-6  # no two events are at once
+        return clock.now
+
+    yield (board := Board(ticking))
+    board.close()
 
 
-def test_a_failure_becomes_a_message():
-    job = Job(object(), (int(text) for text in ["x"]))
-    job.start(patience=60)
-    assert job.state == "failed" and "'x'" in job.error
+def until(condition):
+    limit = time.monotonic() + LONG
+    while not condition():
+        assert time.monotonic() < limit
+        time.sleep(0.005)
+
+
+def running(board, watcher, gate):
+    job = board.watch(watcher, gate)
+    assert gate.begun.wait(LONG)
+    return job
+
+
+def done(board, watcher, task):
+    board.hurry([job := board.watch(watcher, task)])
+    return job
+
+
+def let_finish(job):
+    job.task.opened.set()
+    until(lambda: not job.is_active)
+    return job.state, job.items, job.task.starts
+
+
+ONCE = "finished", ["result"], 1
+
+
+def test_a_class_shares_one_running_job(board):
+    job = running(board, "first", gate := Gate())
+    assert all(board.watch(student, gate) is job for student in range(60))
+    assert let_finish(job) == ONCE
+
+
+def test_jobs_queue_in_order_and_light_work_passes_them(board):
+    gates = [Gate() for _ in range(SLOTS + 2)]
+    jobs = [board.watch(student, gate) for student, gate in enumerate(gates)]
+    assert all(gate.begun.wait(LONG) for gate in gates[:-2])
+    assert [board.place(job) for job in jobs[-3:]] == [0, 1, 2]
+
+    light = done(board, "another", Light())
+    assert (light.state, light.items) == ("finished", ["light"])
+
+    board.give_up(SLOTS, [gates[-2]])
+    assert board.place(jobs[-1]) == 1
+    board.give_up(0, [gates[0]])
+    assert gates[0].ended.wait(LONG) and gates[-1].begun.wait(LONG)
+    assert not gates[-2].begun.is_set() and not board.knows(gates[0])
+
+
+def test_finished_work_is_shared_and_not_done_again(board):
+    done(board, "first", task := Light())
+    board.leave("first")
+    assert (done(board, "second", task).items, task.starts) == (["light"], 1)
+
+
+def test_the_cache_is_bounded_by_bytes(board):
+    tasks = [Light(lambda: np.zeros(CACHE_BYTES // 5, np.uint8)) for _ in range(6)]
+    for task in tasks:
+        done(board, "student", task)
+        board.leave("student")
+    assert [board.knows(task) for task in tasks] == [False] * 2 + [True] * 4
+
+
+def test_work_goes_on_during_a_glance_at_another_view(board):
+    job = running(board, "student", gate := Gate())
+    board.look_only_at("student", [])
+    assert let_finish(job) == ONCE
+    assert (board.watch("student", gate).items, gate.starts) == (["result"], 1)
+
+
+def test_work_on_no_screen_gives_way(board):
+    aside = running(board, "student", Gate())
+    board.look_only_at("student", [])
+    others = [running(board, other, Gate()) for other in range(SLOTS)]
+    assert [board.place(job) for job in (*others, aside)] == [0] * SLOTS + [1]
+    let_finish(others[0])
+    assert let_finish(aside) == ONCE
+
+
+def test_work_rests_while_the_connection_is_gone_and_then_goes_on(board, clock):
+    job = running(board, "student", gate := Gate())
+    board.leave("student")
+    until(lambda: not job.is_busy)
+    slices = gate.slices
+    clock.now += KEPT_SECONDS - 1
+    board.leave("nobody")
+    assert let_finish(running(board, "another", Gate())) == ONCE
+    assert gate.slices == slices and not gate.ended.is_set()
+    assert board.watch("reconnected", gate) is job and let_finish(job) == ONCE
+
+
+@pytest.mark.parametrize("how", ["glance", "leave"])
+def test_work_on_no_screen_expires(board, clock, how):
+    watched, left = running(board, "stays", Gate()), running(board, "goes", Gate())
+    board.leave("goes") if how == "leave" else board.look_only_at("goes", [])
+    clock.now += KEPT_SECONDS + 1
+    assert left.task.ended.wait(LONG) and not board.knows(left.task)
+    assert let_finish(watched) == ONCE
+
+
+def test_work_on_no_screen_is_bounded_by_bytes_and_the_latest_stays(board):
+    watched = running(board, "stays", Gate(KEPT_BYTES))
+    gates = [Gate(KEPT_BYTES // 2) for _ in range(3)]
+    for gate in gates:
+        running(board, "goes", gate)
+        board.leave("goes")
+    assert [board.knows(gate) for gate in gates] == [False, True, True]
+    assert gates[0].ended.wait(LONG) and let_finish(watched) == ONCE
+
+
+@pytest.mark.parametrize("is_on_screen", [True, False])
+def test_a_stop_by_one_watcher_does_not_stop_anothers(board, is_on_screen):
+    job = running(board, "first", gate := Gate())
+    board.watch("second", gate)
+    board.look_only_at("second", [gate] if is_on_screen else [])
+    board.give_up("first", [gate])
+    assert let_finish(job) == ONCE
+
+
+def test_a_stop_by_the_last_watcher_ends_the_work(board):
+    job = running(board, "first", gate := Gate())
+    board.watch("second", gate)
+    for watcher in ("first", "second"):
+        board.give_up(watcher, [gate])
+    assert gate.ended.wait(LONG) and job.state == "dropped" and not board.knows(gate)
+
+
+def failing(error):
+    def make():
+        raise error
+
+    return Light(make)
+
+
+def test_a_refusal_becomes_a_message(board, caplog):
+    job = done(board, "student", failing(Refusal("too large")))
+    assert (job.state, job.error) == ("failed", "too large") and not caplog.records
+
+
+@pytest.mark.parametrize("error", [ValueError("inner detail"), KeyError("inner detail")])
+def test_any_other_failure_is_logged_and_not_remembered(board, caplog, error):
+    job = done(board, "student", task := failing(error))
+    assert job.state == "failed" and job.error and "inner detail" not in job.error
+    assert [record.exc_info[1] for record in caplog.records] == [error]
+    board.leave("student")
+    assert not board.knows(task)

@@ -3,9 +3,10 @@
 import pytest
 
 from marl_core import Simulation, outcomes, training
-from marl_ui import controls, lessons
+from marl_exhibits.lessons.catalogue import catalogue
+from marl_exhibits.settings import stops_for
 
-LESSONS, BROKEN = lessons.catalogue()
+LESSONS, BROKEN = catalogue()
 DEMOS = {
     f"{id}-{index + 1}": part.demo
     for id, lesson in LESSONS.items()
@@ -34,7 +35,7 @@ def test_every_lesson_has_a_prediction_and_a_challenge():
 @pytest.mark.parametrize("name", [name for name, demo in DEMOS.items() if demo.claims])
 def test_claims(name):
     for seed in SEEDS:
-        measure = measured(DEMOS[name].experiment, seed)
+        measure = measured(DEMOS[name].exhibit.experiment, seed)
         for claim in DEMOS[name].claims:
             assert claim.holds(measure(claim.outcome)), (seed, claim, measure(claim.outcome))
 
@@ -44,10 +45,11 @@ def test_challenges(name):
     demo = DEMOS[name]
     for seed in SEEDS:
         before, after = (
-            measured(own, seed)(demo.goal.outcome) for own in (demo.experiment, demo.solution)
+            measured(own, seed)(demo.goal.outcome)
+            for own in (demo.exhibit.experiment, demo.solution)
         )
         assert not demo.goal.holds(before) and demo.goal.holds(after), (seed, before, after)
     for path in demo.controls:
         value = demo.solution.value_of(path)
         if path != "steps" and not isinstance(value, tuple):
-            assert getattr(value, "start", value) in controls.stops_for(demo.experiment, path)
+            assert getattr(value, "start", value) in stops_for(demo.exhibit.experiment, path)

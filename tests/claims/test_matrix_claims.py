@@ -7,7 +7,8 @@ from pytest import approx
 
 from marl_core import games, orbits, outcomes, simulate, solvers, studies
 from marl_core import learners as L
-from marl_ui import presets
+from marl_exhibits import presets
+from marl_exhibits.kinds import Spirals
 
 PENNIES, RPS = games.matching_pennies(), games.rock_paper_scissors()
 
@@ -32,9 +33,9 @@ def test_wolf_converges_where_phc_orbits(game):
 @pytest.mark.parametrize("id", presets.SPIRAL_GAMES)
 def test_the_front_page_shows_a_spiral_beside_an_orbit_with_any_seed(id):
     wolf = presets.spirals(games.CLASSICS[id]())
-    spirals, orbits = (
-        [outcomes.gap(run) for run in runs(wolf.game, own.learners)]
-        for own in (wolf, presets.without_wolf(wolf))
+    [tasks] = Spirals(experiment=wolf).work()
+    orbits, spirals = (
+        [outcomes.gap(run) for run in runs(wolf.game, task.experiment.learners)] for task in tasks
     )
     assert max(spirals) < 0.15 and min(orbits) > 0.3
 

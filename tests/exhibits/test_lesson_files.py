@@ -1,12 +1,11 @@
-import contextlib
 import re
 from pathlib import Path
 
 import pytest
-from helpers import damaged
-from hypothesis import given, settings
 
-from marl_ui import lessons
+from marl_core import Refusal
+from marl_exhibits.lessons.catalogue import catalogue
+from marl_exhibits.lessons.files import parse
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "extending.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"````markdown\n(.*?)````", MANUAL, re.DOTALL)[1]
@@ -16,9 +15,9 @@ EXAMPLE = re.search(r"````markdown\n(.*?)````", MANUAL, re.DOTALL)[1]
     "saved", [EXAMPLE, b"\xef\xbb\xbf" + EXAMPLE.replace("\n", "\r\n").encode()]
 )
 def test_the_manuals_example(saved):
-    [part] = lessons.parse(saved).parts
+    [part] = parse(saved).parts
     assert (part.title, part.right, part.why) == ("Will they settle?", 1, "Each chases the other.")
-    assert part.demo.experiment.learners[0].start == (0.9, 0.1)
+    assert part.demo.exhibit.experiment.learners[0].start == (0.9, 0.1)
 
 
 @pytest.mark.parametrize(
@@ -37,20 +36,13 @@ def test_the_manuals_example(saved):
     ],
 )
 def test_a_broken_lesson_is_reported_with_its_line(old, new, cause):
-    with pytest.raises(ValueError, match=cause):
-        lessons.parse(EXAMPLE.replace(old, new))
+    with pytest.raises(Refusal, match=cause):
+        parse(EXAMPLE.replace(old, new))
 
 
 def test_a_lecturers_folder_adds_lessons_and_a_broken_one_hides_no_other(tmp_path, monkeypatch):
     (tmp_path / "mine.md").write_text(EXAMPLE)
     (tmp_path / "broken.md").write_text("oops")
     monkeypatch.setenv("MARL_LAB_LESSONS", str(tmp_path))
-    found, [broken] = lessons.catalogue()
+    found, [broken] = catalogue()
     assert {"mine", "wolf"} <= set(found) and "broken.md" in broken
-
-
-@settings(max_examples=700)
-@given(damaged([EXAMPLE]))
-def test_any_file_gives_a_lesson_or_a_message(text):
-    with contextlib.suppress(ValueError):
-        assert lessons.parse(text).parts

@@ -1,0 +1,109 @@
+"""Opening the app without a browser, and reading what it shows."""
+
+import json
+import time
+from urllib.parse import parse_qsl, urlsplit
+
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from marl_exhibits import links
+from marl_exhibits.pages import PAGES
+
+
+def _script(page):
+    import streamlit as st
+
+    from marl_ui import layout
+
+    layout.run(st.navigation(layout.streamlit_pages(first=page)))
+
+
+def finished(app):
+    """Run until no job is left, as the page's own polling would."""
+    app.run()
+    while app.get("progress"):
+        time.sleep(0.1)
+        app.run()
+    assert not app.exception
+    return app
+
+
+def opened(page, params):
+    st.cache_resource.clear()  # each AppTest has a registry of components of its own
+    app = AppTest.from_function(_script, args=(page,), default_timeout=300)
+    app.query_params.update(params)
+    return finished(app)
+
+
+def visit(page, experiment=None, **options):
+    described = experiment and experiment.to_dict()
+    return opened(page, links.to_params(None, **options, experiment=described))
+
+
+def follow(link):
+    parts = urlsplit(link)
+    [page] = [page for page in PAGES if f"/{page.path}" == parts.path]
+    return opened(page.id, dict(parse_qsl(parts.query, keep_blank_values=True)))
+
+
+def widget(app, kind, label):
+    return next(own for own in getattr(app, kind) if label in own.label)
+
+
+def choose(app, kind, label, value):
+    widget(app, kind, label).set_value(value)
+    return finished(app)
+
+
+def press(app, label):
+    widget(app, "button", label).click()
+    return finished(app)
+
+
+def computed(app):
+    """The long studies wait for a click."""
+    return press(app, "Compute") if any("Compute" in own.label for own in app.button) else app
+
+
+def with_share_open(app):
+    app.session_state["share"] = True
+    return finished(app)
+
+
+def words(app):
+    return " ".join(own.value for own in app.markdown)
+
+
+def _sent(app, component):
+    mounted = [own.proto for own in app.get("bidi_component")]
+    return [
+        json.loads(json.loads(own.json)["json"])
+        for own in mounted
+        if own.component_name == f"marl_{component}"
+    ]
+
+
+def pictures(app):
+    return _sent(app, "player")
+
+
+def link_of(app):
+    """What the browser is told to put in its address bar, or to go to."""
+    [address] = _sent(app, "address")
+    place = address["leaving"] or address
+    return f"/{place['path']}?{place['query']}"
+
+
+def address_of(app):
+    return dict(parse_qsl(urlsplit(link_of(app)).query))
+
+
+def exhibit_of(app):
+    [address] = _sent(app, "address")
+    [page] = [page for page in PAGES if page.path == address["path"]]
+    return app.session_state[f"screen:{page.id}"].exhibit
+
+
+def experiment_of(app):
+    return exhibit_of(app).experiment

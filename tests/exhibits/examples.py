@@ -1,0 +1,115 @@
+"""Two examples of each kind: one with default options, and one with none at its default.
+
+Runs are short and groups small in both, to keep the tests quick.
+"""
+
+import json
+
+from marl_core import Experiment, games
+from marl_core import learners as L
+from marl_exhibits import kinds, presets
+
+THREE = games.three_player_matching_pennies()
+OWN_GAME = games.MatrixGame(
+    [[[1, 2.5], [4, 3]], [[2, 4], [1, -3]]], [["Up", "=Down"], ["L & R", "7"]], "Mine"
+)
+WOLF = L.WoLFPHC(ratio=3, alpha=L.Rate(0.5, 100, "geometric"))
+JAL = L.JAL(alpha=0.3, explore=L.Rate(0.4, 500))
+
+MATRIX, PITCH, GRID = (
+    usual().but(steps=400) for usual in (presets.playground, presets.soccer, presets.gridworld)
+)
+TUNED_MATRIX = Experiment(games.LastActionGame(OWN_GAME, 0.8), [WOLF, JAL], 300, 7)
+TUNED_PITCH = Experiment(games.soccer(), [WOLF, L.QLearning(explore=0.3)], 1000, 7)
+TUNED_GRID = Experiment(games.foraging(4, (1, 2), (3,)), [WOLF, JAL], 1000, 7)
+
+_SOCCER_STUDY = {
+    "seeds": 3,
+    "seed": 7,
+    "training": 300,
+    "minimax_q": L.MinimaxQ(explore=0.4),
+    "q_learning": L.QLearning(alpha=0.3),
+}
+_GROUP = {"group": ["jal", "cjal"], "rounds": 10}
+_TUNED_GROUP = {"group": [JAL], "sweeps": 5, "rounds": 20, "seed": 7}
+
+_PLAIN = [
+    kinds.Spirals(experiment=presets.spirals().but(steps=400)),
+    kinds.Paths(experiment=MATRIX),
+    kinds.Insides(experiment=MATRIX),
+    kinds.OneUpdate(experiment=MATRIX),
+    kinds.Sweep(experiment=MATRIX),
+    kinds.Training(experiment=PITCH),
+    kinds.Positions(experiment=PITCH),
+    kinds.Challenger(experiment=PITCH),
+    kinds.Duel(experiment=PITCH),
+    kinds.LittmansTable(training=200),
+    kinds.SeminarBars(training=200),
+    kinds.Gradient(experiment=presets.gradient().but(steps=400)),
+    kinds.SolvedGame(experiment=presets.solved()),
+    kinds.LearningCurves(experiment=GRID),
+    kinds.FirstMoves(experiment=GRID),
+    kinds.GroupScores(**_GROUP),
+    kinds.Pairings(**_GROUP),
+    kinds.GameMap(**_GROUP),
+    kinds.ClosingTable(rounds=200),
+    kinds.LearnerCard(),
+]
+_TUNED = [
+    kinds.Spirals(experiment=Experiment(THREE, [WOLF, L.PHC(), L.PHC(delta=0.01)], 300, 7)),
+    kinds.Paths(
+        experiment=TUNED_MATRIX,
+        whose="p2",
+        state=2,
+        seeds=5,
+        pinned=TUNED_MATRIX.with_setting("p1.ratio", 8).but(steps=200),
+    ),
+    kinds.Insides(experiment=TUNED_MATRIX, whose="p2", state=3, inside=1),
+    kinds.OneUpdate(experiment=TUNED_MATRIX, whose="p1", inside=1, step=77),
+    kinds.Sweep(
+        experiment=TUNED_MATRIX, whose="p2", across="p2.alpha", down="p1.ratio", outcome="reward2"
+    ),
+    kinds.Training(experiment=TUNED_GRID, whose="p2"),
+    kinds.Positions(experiment=TUNED_PITCH, whose="p1", checkpoint=500, state=100, piece=1),
+    kinds.Challenger(experiment=TUNED_PITCH, whose="p2", judge="challenger", trained="together"),
+    kinds.Duel(experiment=TUNED_PITCH, whose="p1", checkpoint=500, rival="trained"),
+    kinds.LittmansTable(**_SOCCER_STUDY, cell=(0, 1)),
+    kinds.SeminarBars(**_SOCCER_STUDY, judge="challenger", wolf_phc=WOLF),
+    kinds.Gradient(
+        experiment=Experiment(OWN_GAME, [L.WoLFIGA(l_max=4, start=(0.3, 0.7))] * 2, 300, 7),
+        earlier=[(0.85, 0.4), (0, 1)],
+        finite=0.05,
+    ),
+    kinds.SolvedGame(
+        experiment=Experiment(THREE, [JAL] * 3, 300, 7), tab="edit", third=1, pair="2 and 3"
+    ),
+    kinds.LearningCurves(experiment=TUNED_GRID, compare=[WOLF, JAL]),
+    kinds.FirstMoves(experiment=Experiment(games.gridworld(), [WOLF, JAL], 1000, 7), whose="p2"),
+    kinds.GroupScores(**_TUNED_GROUP, players=3),
+    kinds.Pairings(**_TUNED_GROUP, players=3, criterion="nash"),
+    kinds.GameMap(**_TUNED_GROUP, criterion="pareto", learner="JAL", opponent="JAL"),
+    kinds.ClosingTable(rows=[WOLF, JAL], rounds=300),
+    kinds.LearnerCard(learner="correlated_q"),
+]
+EXAMPLES = {f"{own.kind}-plain": own for own in _PLAIN}
+EXAMPLES |= {f"{own.kind}-tuned": own for own in _TUNED}
+
+
+def _toml(value):
+    if isinstance(value, dict):
+        pairs = (f"{name} = {_toml(own)}" for name, own in value.items() if own is not None)
+        return f"{{ {', '.join(pairs)} }}"
+    return f"[{', '.join(map(_toml, value))}]" if isinstance(value, list) else json.dumps(value)
+
+
+def lesson_of(keys):
+    lines = "".join(f"{name} = {_toml(own)}\n" for name, own in keys.items() if own is not None)
+    return f"# Mine\n\n## A part\n\nLook.\n\n```toml\n{lines}```\n"
+
+
+def lesson_keys(exhibit, by):
+    """As a lecturer would give it, `by` its link or by its kind and fields."""
+    if by == "link":
+        return {"link": exhibit.to_link()}
+    fields = exhibit.model_dump(mode="json")
+    return {"show": exhibit.kind, **fields.pop("experiment", {}), **fields}
