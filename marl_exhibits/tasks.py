@@ -28,6 +28,8 @@ LIGHT_BYTES = 24_000_000  # larger tables are allocated only when their job's tu
 
 
 class Task(ABC, Generic[Item]):
+    keeps_thread_busy = False  # rather than waiting for other threads
+
     @abstractmethod
     def run(self, threads: Executor) -> Work[Item]: ...
 
@@ -49,6 +51,7 @@ class Task(ABC, Generic[Item]):
 @dataclass(frozen=True)
 class _Simulated(Task[Item]):
     experiment: Experiment
+    keeps_thread_busy = True
 
     @property
     def nbytes(self) -> int:

@@ -102,7 +102,7 @@ class Board:
                         self._changed.wait(SLICE)  # another thread has them
                         continue
                     job.is_busy = True
-                self._advance(job, job.hurried_until)
+                self._advance(job, min(job.hurried_until, time.monotonic() + SLICE))
 
         if len(hurried()) > 1:
             threading.Thread(target=help_out, daemon=True).start()

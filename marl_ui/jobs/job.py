@@ -41,6 +41,7 @@ class Job:
 
     def advance(self, until: float) -> None:
         self.nbytes = self.task.nbytes
+        began, worked = time.monotonic(), time.thread_time()
         try:
             while self.is_active and time.monotonic() < until:
                 if isinstance(result := next(self._work), float):
@@ -54,6 +55,9 @@ class Job:
         except Exception:
             logging.getLogger(__name__).exception("A job failed")
             self.error, self.state = "something went wrong in the lab", "failed"
+        if began < self.hurried_until and self.task.keeps_thread_busy:
+            # Time spent waiting for a core is not the job's, or a crowd would queue light work.
+            self.hurried_until += time.monotonic() - began - (time.thread_time() - worked)
 
     def finish(self, items: list[Any]) -> None:
         self.items, self.share, self.nbytes, self.state = items, 1.0, size_of(items), "finished"
