@@ -11,12 +11,12 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.extending import register_jitable
+from numba.core import cgutils
+from numba.extending import intrinsic, overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The loop takes tuples of kernels; solvers step out to Python for their rare second method.
-warnings.filterwarnings("ignore", "First-class function type", numba.NumbaWarning)
+# Solvers step out to Python for their rare second method.
 warnings.filterwarnings("ignore", "Code running in object mode", numba.NumbaWarning)
 
 
@@ -64,7 +64,47 @@ def helper(function: Function) -> Function:
 
 @functools.cache
 def for_signature(function: Any, signature: Any) -> Callable[..., Any]:
-    """A kernel that takes other kernels as arguments, compiled once for all of them."""
+    """A kernel's entry point, which skips the search for its arguments' types."""
     if numba.config.DISABLE_JIT:
         return np.errstate(over="ignore")(function)  # type: ignore[no-any-return]
     return cast(Callable[..., Any], function.compile(signature))
+
+
+@functools.cache
+def address_of(function: Any, signature: Any) -> Any:
+    """Where a kernel's machine code lies, for `call`.
+
+    Given the kernel itself, Numba would look this up at every entry, under a lock that all
+    threads share: then one starved background thread holds up every page.
+    """
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = function.get_compile_result(signature)
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+def call(function: Any, *arguments: Any) -> None:
+    """Call what `address_of` gave, so that the caller compiles once for all such kernels."""
+    function(*arguments)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _call_address(_typing: Any, address: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        convention, kinds = context.call_conv, tuple(arguments)
+        pointer = convention.get_function_type(numba.void, kinds).as_pointer()
+        callee, given = (
+            builder.inttoptr(values[0], pointer),
+            cgutils.unpack_tuple(builder, values[1]),
+        )
+        status, _ = convention.call_function(builder, callee, numba.void, kinds, given)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return numba.void(address, arguments), generate
+
+
+@overload(call, jit_options={"forceinline": True}, strict=False)  # type: ignore[untyped-decorator]
+def _call(function: Any, *arguments: Any) -> Any:
+    return lambda function, *arguments: _call_address(function, arguments)

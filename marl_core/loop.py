@@ -4,7 +4,6 @@ All that it needs to go on lives in its arguments, so a run can stop after any s
 resume with the same result.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -12,13 +11,12 @@ import numpy as np
 from numba import types
 
 from marl_core.chance import random
-from marl_core.compiling import helper, kernel
+from marl_core.compiling import call, helper, kernel
 from marl_core.learners.policies import draw
 from marl_core.limits import MAX_PLAYERS
-from marl_core.step import ACT, LEARN, MOVE, STEP_TYPE, Floats, Ints, Step
+from marl_core.step import STEP_TYPE, Floats, Ints, Step
 
-Act = Callable[[Floats, Floats, Step], int]
-Learn = Callable[[Floats, Floats, Step], None]
+Address = int  # of a kernel
 
 COURSE = np.dtype(
     [
@@ -52,12 +50,6 @@ SAMPLE = np.dtype(
 )
 
 
-@kernel
-def no_act(_memory: Floats, _settings: Floats, _step: Step) -> int:
-    """Fills the place of `act` for a learner whose policy the loop samples itself."""
-    return 0
-
-
 @helper
 def rate_at(schedule: Floats, t: int) -> float:
     """A schedule is (start, 1 / half-life, whether the decay is geometric)."""
@@ -69,7 +61,7 @@ def rate_at(schedule: Floats, t: int) -> float:
 
 @helper
 def choose(
-    seat: int, act: Act, memory: Floats, now: Floats, schedules: Floats, step: Step, course: Any
+    seat: int, act: Address, memory: Floats, now: Floats, schedules: Floats, step: Step, course: Any
 ) -> None:
     for index in range(len(now)):
         if schedules[seat, index, 1]:
@@ -78,7 +70,7 @@ def choose(
     step.explore, step.luck = now[0], random(course)
     policy = memory[step.state, : step.action_count]
     if course.acts_itself[seat]:
-        step.actions[seat] = act(memory, now[1:], step)
+        call(act, memory, now[1:], step)
     else:
         step.actions[seat] = draw(policy, step.luck, step.explore)
     step.joint += step.actions[seat] * step.spacing[seat]
@@ -88,11 +80,11 @@ def choose(
 
 
 @helper
-def update(seat: int, learn: Learn, memory: Floats, now: Floats, step: Step, sample: Any) -> None:
+def update(seat: int, learn: Address, memory: Floats, now: Floats, step: Step, sample: Any) -> None:
     step.seat, step.action_count = seat, step.action_counts[seat]
     step.action, step.reward = step.actions[seat], step.rewards[seat]
     step.error, step.winning = 0.0, False
-    learn(memory, now[1:], step)
+    call(learn, memory, now[1:], step)
     step.errors[seat], step.winners[seat] = step.error, step.winning
     sample.rewards[seat] += step.reward
     sample.squared_errors[seat] += step.error * step.error
@@ -110,11 +102,11 @@ def play(
     until: int,
     step: Step,
     course: Any,
-    move: Callable[[Floats, Step], None],
+    move: Address,
     rules: Floats,
     starts: Ints,
-    acts: tuple[Act, ...],
-    learns: tuple[Learn, ...],
+    acts: tuple[Address, ...],
+    learns: tuple[Address, ...],
     memories: tuple[Floats, ...],
     settings: tuple[Floats, ...],
     schedules: Floats,
@@ -148,7 +140,7 @@ def play(
 
         if course.chances > 1:
             step.chance = int(random(course) * course.chances)
-        move(rules, step)
+        call(move, rules, step)
 
         update(0, learns[0], memories[0], settings[0], step, sample)
         update(1, learns[1], memories[1], settings[1], step, sample)
@@ -181,8 +173,8 @@ def _each_seat(kind: Any) -> Any:
 _vector, _table, _stack = types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1]
 SIGNATURE = types.void(
     *(types.int64, STEP_TYPE, numba.from_dtype(COURSE)),
-    *(types.FunctionType(MOVE), _vector, types.int64[::1]),
-    *(_each_seat(types.FunctionType(ACT)), _each_seat(types.FunctionType(LEARN))),
+    *(types.int64, _vector, types.int64[::1]),
+    *(_each_seat(types.int64), _each_seat(types.int64)),
     *(_each_seat(_table), _each_seat(_vector), _stack),
     *(types.int64[::1], numba.from_dtype(SAMPLE)[::1], _each_seat(_table), _stack, _table),
 )

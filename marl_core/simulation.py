@@ -14,14 +14,14 @@ import numpy as np
 from marl_core import loop
 from marl_core.chance import first_counter
 from marl_core.checks import Refusal, whole_number
-from marl_core.compiling import for_signature
+from marl_core.compiling import address_of, for_signature
 from marl_core.experiment import Experiment
 from marl_core.games import Game
 from marl_core.learners import Learner, Need
 from marl_core.learners.fixed import learn_nothing
 from marl_core.limits import MAX_BYTES, MAX_PLAYERS, MAX_SAMPLES, MAX_STEPS
 from marl_core.run import Run
-from marl_core.step import Floats, blank_record
+from marl_core.step import LEARN, MOVE, Floats, blank_record
 
 Item = TypeVar("Item")
 
@@ -112,9 +112,9 @@ class Simulation:
         until = self.steps_done + whole_number("steps", steps, 0, MAX_STEPS)
         for_signature(loop.play, loop.SIGNATURE)(
             *(min(until, self.experiment.steps), self.step, self._course),
-            *(game.move, game.rules, game.starts),
-            _padded([learner.act or loop.no_act for learner in learners]),
-            _padded(self._learns),
+            *(address_of(game.move, MOVE), game.rules, game.starts),
+            _padded([address_of(own.act or own.learn, LEARN) for own in learners]),
+            _padded([address_of(learn, LEARN) for learn in self._learns]),
             *(_padded(self._memories), _padded(self._settings), self._schedules),
             *(self._sample_steps, self._samples, _padded(self._snapshots)),
             *(self._policy_sums, self._joint_counts),

@@ -54,8 +54,7 @@ STEP = np.dtype(
 # Fixed signatures let the loop call any game or learner without being compiled again.
 STEP_TYPE = numba.from_dtype(STEP)
 MOVE = numba.void(numba.float64[::1], STEP_TYPE)  # move(rules, step)
-ACT = numba.int64(numba.float64[:, ::1], numba.float64[::1], STEP_TYPE)
-LEARN = numba.void(*ACT.args)  # learn(memory, settings, step)
+LEARN = numba.void(numba.float64[:, ::1], numba.float64[::1], STEP_TYPE)  # and act
 
 
 def blank_record(dtype: np.dtype[Any]) -> Any:

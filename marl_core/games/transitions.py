@@ -1,7 +1,6 @@
 """Every outcome of a game, listed by running its own `move`, for exact evaluation."""
 
 import functools
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from marl_core.checks import Refusal
-from marl_core.compiling import for_signature, kernel
+from marl_core.compiling import address_of, call, for_signature, kernel
 from marl_core.games.base import Game
 from marl_core.step import MOVE, STEP_TYPE, Floats, Ints, Step
 
@@ -26,7 +25,7 @@ class Transitions(NamedTuple):
 
 @kernel
 def tabulate(
-    move: Callable[[Floats, Step], None],
+    move: int,
     rules: Floats,
     step: Step,
     next_states: Ints,
@@ -37,14 +36,14 @@ def tabulate(
         step.state, step.joint, step.chance = state, joint, chance
         for seat in range(step.players):
             step.actions[seat] = joint // step.spacing[seat] % step.action_counts[seat]
-        move(rules, step)
+        call(move, rules, step)
         next_states[state, joint, chance], done[state, joint, chance] = step.next_state, step.done
         for seat in range(step.players):
             rewards[seat, state, joint, chance] = step.rewards[seat]
 
 
 _SIGNATURE = types.void(
-    *(types.FunctionType(MOVE), types.float64[::1], STEP_TYPE),
+    *(types.int64, types.float64[::1], STEP_TYPE),
     *(types.int64[:, :, ::1], types.boolean[:, :, ::1], types.float64[:, :, :, ::1]),
 )
 
@@ -64,5 +63,6 @@ def transitions(game: Game) -> Transitions:
     table = Transitions(
         np.empty(shape, np.int64), np.empty(shape, bool), np.empty((game.players, *shape))
     )
-    for_signature(tabulate, _SIGNATURE)(game.move, game.rules, game.blank_step(), *table)
+    move = address_of(game.move, MOVE)
+    for_signature(tabulate, _SIGNATURE)(move, game.rules, game.blank_step(), *table)
     return table

@@ -44,7 +44,12 @@ def tables(row: Floats, step: Step) -> Tables:
 
 
 @kernel
-def act(memory: Floats, settings: Floats, step: Step) -> int:
+def act(memory: Floats, settings: Floats, step: Step) -> None:
+    step.actions[step.seat] = own_part(memory, settings, step)
+
+
+@helper
+def own_part(memory: Floats, settings: Floats, step: Step) -> int:
     """The shared signal picks a joint action, and each player takes its own part."""
     _, _, follows_signal = settings
     policy, _, joint_policy, _ = tables(memory[step.state], step)
