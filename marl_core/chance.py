@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from marl_core.compiling import helper
+from marl_core.step import Floats
 
 _INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -21,6 +22,12 @@ def first_counter(seed: int) -> np.uint64:
 
 
 @helper
+def branch(counter: Any, seat: int) -> Any:
+    """A counter for one seat's own numbers, which leaves the loop's stream as it is."""
+    return (counter ^ np.uint64(seat + 1)) * _SECOND_MIX
+
+
+@helper
 def random(course: Any) -> float:
     """The next number, uniform in [0, 1), from a record with a `counter`."""
     course.counter += _INCREMENT
@@ -29,3 +36,14 @@ def random(course: Any) -> float:
     bits = (bits ^ (bits >> np.uint64(27))) * _SECOND_MIX
     bits ^= bits >> np.uint64(31)
     return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
+
+
+@helper
+def draw(policy: Floats, luck: float, explore: float) -> int:
+    """Sample from the policy mixed with a share `explore` of uniform play."""
+    floor = explore / len(policy)
+    chosen = 0
+    for action in range(len(policy) - 1):
+        luck -= floor + (1.0 - explore) * policy[action]
+        chosen += luck >= 0
+    return chosen

@@ -1,6 +1,5 @@
 """One step in slow motion: the real loop takes it, between two looks at the tables."""
 
-import copy
 from typing import NamedTuple
 
 from marl_core.checks import Refusal
@@ -26,7 +25,7 @@ def take_step(simulation: Simulation) -> Moment:
         return {name: table[step.state].copy() for name, table in tables.items()}
 
     # Which state the step starts in may not be drawn yet, so every state is kept.
-    before = [copy.deepcopy(simulation.tables(seat)) for seat in range(game.players)]
+    before = [player.seat.memory.copy() for player in simulation.players]
     simulation.advance(1)
     updates = [
         Update(
@@ -38,9 +37,10 @@ def take_step(simulation: Simulation) -> Moment:
             rates=simulation.rates(seat),
             error=float(step.errors[seat]),
             winning=bool(step.winners[seat]),
-            before=this_state(before[seat]),
-            after=this_state(simulation.tables(seat)),
+            before=this_state(player.tables(before[seat])),
+            after=this_state(player.tables()),
+            variables=player.variables(before[seat], step),
         )
-        for seat in range(game.players)
+        for seat, player in enumerate(simulation.players)
     ]
     return Moment(int(step.t) - 1, int(step.state), int(step.next_state), updates)

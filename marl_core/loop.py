@@ -4,26 +4,40 @@ All that it needs to go on lives in its arguments, so a run can stop after any s
 resume with the same result.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numba import types
 
-from marl_core.chance import random
+from marl_core.chance import branch, draw, random
 from marl_core.compiling import call, helper, kernel
-from marl_core.learners.policies import draw
 from marl_core.limits import MAX_PLAYERS
 from marl_core.step import STEP_TYPE, Floats, Ints, Step
 
-Address = int  # of a kernel
+Address = int  # of a kernel; 0 for none
+NOBODY = -1
+POLICY_TOLERANCE = 1e-6
+
+
+class Seat(NamedTuple):
+    """A learner, as the loop sees it."""
+
+    learn: Address
+    act: Address  # without it, the loop samples from the policy
+    memory: Floats  # all of its tables, one after another
+    policy: Floats  # the first of them
+    settings: Floats  # their values now, exploration first
+    schedules: Floats  # one for each setting that decays
+    cells: Ints  # for each number of a state: its place in state 0, and its stride
+    undo: Floats  # the state's numbers before the update; empty if its updates go unchecked
+
 
 COURSE = np.dtype(
     [
         ("chances", "i8"),
         ("time_limit", "i8"),  # 0 for none
         ("draw_chance", "f8"),  # of cutting the episode short, at each step
-        ("acts_itself", "u1", MAX_PLAYERS),  # else the loop samples from its policy
         ("shares_signal", "?"),
         ("shares_policies", "?"),
         ("watched_state", "i8"),
@@ -52,25 +66,23 @@ SAMPLE = np.dtype(
 
 @helper
 def rate_at(schedule: Floats, t: int) -> float:
-    """A schedule is (start, 1 / half-life, whether the decay is geometric)."""
-    half_lives = t * schedule[1]
-    if schedule[2]:
-        return float(schedule[0] * np.exp2(-half_lives))
-    return float(schedule[0] / (1.0 + half_lives))
+    """A schedule is (which setting, start, 1 / half-life, whether the decay is geometric)."""
+    half_lives = t * schedule[2]
+    if schedule[3]:
+        return float(schedule[1] * np.exp2(-half_lives))
+    return float(schedule[1] / (1.0 + half_lives))
 
 
 @helper
-def choose(
-    seat: int, act: Address, memory: Floats, now: Floats, schedules: Floats, step: Step, course: Any
-) -> None:
-    for index in range(len(now)):
-        if schedules[seat, index, 1]:
-            now[index] = rate_at(schedules[seat, index], step.t)
-    step.seat, step.action_count = seat, step.action_counts[seat]
-    step.explore, step.luck = now[0], random(course)
-    policy = memory[step.state, : step.action_count]
-    if course.acts_itself[seat]:
-        call(act, memory, now[1:], step)
+def choose(seat: int, own: Any, step: Step, course: Any) -> None:
+    for index in range(len(own.schedules)):
+        own.settings[int(own.schedules[index, 0])] = rate_at(own.schedules[index], step.t)
+    step.explore, step.luck = own.settings[0], random(course)
+    policy = own.policy[step.state]
+    if own.act:
+        step.seat, step.action_count, step.action = seat, len(policy), -1
+        step.report.counter = step.counters[seat] = branch(course.counter, seat)
+        call(own.act, own.memory, own.settings, step)
     else:
         step.actions[seat] = draw(policy, step.luck, step.explore)
     step.joint += step.actions[seat] * step.spacing[seat]
@@ -80,15 +92,39 @@ def choose(
 
 
 @helper
-def update(seat: int, learn: Address, memory: Floats, now: Floats, step: Step, sample: Any) -> None:
+def copy_row(own: Any, state: int, row: Floats) -> None:
+    """All of a learner's numbers for one state."""
+    for cell in range(len(row)):
+        row[cell] = own.memory[own.cells[0, cell] + state * own.cells[1, cell]]
+
+
+@helper
+def is_sound(own: Any, state: int) -> bool:
+    """No NaN in this state's tables, and its policy is made of chances."""
+    sound, total = True, 0.0
+    for cell in range(own.cells.shape[1]):
+        sound &= not np.isnan(own.memory[own.cells[0, cell] + state * own.cells[1, cell]])
+    for chance in own.policy[state]:
+        sound, total = sound & (chance >= -POLICY_TOLERANCE), total + chance
+    return bool(sound & (abs(total - 1.0) <= POLICY_TOLERANCE))
+
+
+@helper
+def update(seat: int, own: Any, step: Step, course: Any, sample: Any) -> None:
     step.seat, step.action_count = seat, step.action_counts[seat]
     step.action, step.reward = step.actions[seat], step.rewards[seat]
-    step.error, step.winning = 0.0, False
-    call(learn, memory, now[1:], step)
-    step.errors[seat], step.winners[seat] = step.error, step.winning
+    step.explore, report = own.settings[0], step.report
+    report.error, report.winning = 0.0, False
+    report.counter = step.counters[seat] = branch(course.counter, MAX_PLAYERS + seat)
+    copy_row(own, step.state, own.undo)
+    if own.learn:
+        call(own.learn, own.memory, own.settings, step)
+    if len(own.undo) and not (is_sound(own, step.state) and is_sound(own, step.next_state)):
+        raise FloatingPointError
+    step.errors[seat], step.winners[seat] = report.error, report.winning
     sample.rewards[seat] += step.reward
-    sample.squared_errors[seat] += step.error * step.error
-    sample.winning[seat] += step.winning
+    sample.squared_errors[seat] += report.error * report.error
+    sample.winning[seat] += report.winning
 
 
 @helper
@@ -105,11 +141,7 @@ def play(
     move: Address,
     rules: Floats,
     starts: Ints,
-    acts: tuple[Address, ...],
-    learns: tuple[Address, ...],
-    memories: tuple[Floats, ...],
-    settings: tuple[Floats, ...],
-    schedules: Floats,
+    seats: tuple[Seat, ...],
     sample_steps: Ints,
     samples: Any,
     snapshots: tuple[Floats, ...],
@@ -120,6 +152,7 @@ def play(
 
     The seats are written out, because looping over a tuple costs a jump for each item.
     """
+    first, second, third = seats
     three, watched = step.players == 3, course.watched_state
     while step.t < until:
         sample, sums = samples[course.sample], policy_sums[course.sample]
@@ -129,23 +162,25 @@ def play(
         if course.shares_signal:
             step.signal = random(course)
 
-        choose(0, acts[0], memories[0], settings[0], schedules, step, course)
-        choose(1, acts[1], memories[1], settings[1], schedules, step, course)
-        add_policy(0, memories[0][watched], sums, step)
-        add_policy(1, memories[1][watched], sums, step)
+        choose(0, first, step, course)
+        choose(1, second, step, course)
+        add_policy(0, first.policy[watched], sums, step)
+        add_policy(1, second.policy[watched], sums, step)
         if three:
-            choose(2, acts[2], memories[2], settings[2], schedules, step, course)
-            add_policy(2, memories[2][watched], sums, step)
+            choose(2, third, step, course)
+            add_policy(2, third.policy[watched], sums, step)
         joint_counts[course.sample, step.joint] += 1
 
         if course.chances > 1:
-            step.chance = int(random(course) * course.chances)
+            step.roll = random(course)
+            step.chance = int(step.roll * course.chances)
+        step.seat = NOBODY  # so that a fault of the game's is not blamed on a learner
         call(move, rules, step)
 
-        update(0, learns[0], memories[0], settings[0], step, sample)
-        update(1, learns[1], memories[1], settings[1], step, sample)
+        update(0, first, step, course, sample)
+        update(1, second, step, course, sample)
         if three:
-            update(2, learns[2], memories[2], settings[2], step, sample)
+            update(2, third, step, course, sample)
 
         step.t += 1
         course.episode_steps += 1
@@ -161,8 +196,7 @@ def play(
         if step.t == sample_steps[course.sample]:
             sample.state, sample.joint, sample.next_state = step.state, step.joint, step.next_state
             for seat in range(step.players):
-                for cell, value in enumerate(memories[seat][watched]):
-                    snapshots[seat][course.sample, cell] = value
+                copy_row(seats[seat], watched, snapshots[seat][course.sample])
             course.sample += 1
 
 
@@ -171,10 +205,12 @@ def _each_seat(kind: Any) -> Any:
 
 
 _vector, _table, _stack = types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1]
+_indices = types.int64[:, ::1]
+_SEAT = types.NamedTuple(
+    (types.int64, types.int64, _vector, _table, _vector, _table, _indices, _vector), Seat
+)
 SIGNATURE = types.void(
     *(types.int64, STEP_TYPE, numba.from_dtype(COURSE)),
-    *(types.int64, _vector, types.int64[::1]),
-    *(_each_seat(types.int64), _each_seat(types.int64)),
-    *(_each_seat(_table), _each_seat(_vector), _stack),
+    *(types.int64, _vector, types.int64[::1], _each_seat(_SEAT)),
     *(types.int64[::1], numba.from_dtype(SAMPLE)[::1], _each_seat(_table), _stack, _table),
 )

@@ -35,7 +35,7 @@ class Run:
     def tables(self, seat: int) -> dict[str, Floats]:
         """A learner's tables in the watched state, by name, each (samples, entries)."""
         layout = self.experiment.learners[seat].layout(self.experiment.game, seat)
-        return {name: self.snapshots[seat][:, cells] for name, cells in layout.items()}
+        return {name: self.snapshots[seat][:, cells] for name, cells in layout.in_row.items()}
 
     @cached_property
     def policies(self) -> list[Floats]:

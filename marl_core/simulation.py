@@ -18,10 +18,11 @@ from marl_core.compiling import address_of, for_signature
 from marl_core.experiment import Experiment
 from marl_core.games import Game
 from marl_core.learners import Learner, Need
-from marl_core.learners.fixed import learn_nothing
+from marl_core.learners.running.players import Player
+from marl_core.learners.running.slips import Slip
 from marl_core.limits import MAX_BYTES, MAX_PLAYERS, MAX_SAMPLES, MAX_STEPS
 from marl_core.run import Run
-from marl_core.step import LEARN, MOVE, Floats, blank_record
+from marl_core.step import MOVE, Floats, blank_record
 
 Item = TypeVar("Item")
 
@@ -47,17 +48,11 @@ class Simulation:
         check_memory(experiment, samples)
 
         self.experiment = experiment
-        self._layouts = [learner.layout(game, seat) for seat, learner in enumerate(learners)]
-        self._memories = [
-            np.zeros((game.state_count, learner.row_width(game, seat)))
-            for seat, learner in enumerate(learners)
-        ]
-        for seat, learner in enumerate(learners):
-            tables = self.tables(seat)
-            for name, values in learner.initial_tables(game, seat).items():
-                tables[name][:] = values
-        self._learns = [learner.learn for learner in learners]
-        self._settings, self._schedules = _pack_settings(learners)
+        self._slip: Slip | None = None
+        self.step = game.blank_step()
+        self.step.seat = loop.NOBODY
+        self.players = [Player(own, game, seat, self.step) for seat, own in enumerate(learners)]
+        self._seats = [player.seat for player in self.players]
         self._rewind(samples)
 
     def _rewind(self, samples: int) -> None:
@@ -67,23 +62,21 @@ class Simulation:
             self.experiment.learners,
             self.experiment.steps,
         )
-        self.step = game.blank_step()
         self.step.horizon = steps
         needs = {need for learner in learners for need in learner.needs}
         self._course = course = blank_record(loop.COURSE)
         course.chances, course.time_limit = game.chances, game.time_limit
         course.shares_signal, course.shares_policies = Need.SIGNAL in needs, Need.POLICIES in needs
-        course.acts_itself = _padded([learner.act is not None for learner in learners])
         course.watched_state, course.sample = self._watch, 1
         course.counter = first_counter(self.experiment.seed)
 
         count = min(int(samples), steps) + 1
         self._sample_steps = np.arange(count) * steps // (count - 1)
         self._samples = np.zeros(count, np.dtype((np.record, loop.SAMPLE)))
-        self._snapshots = [memory[[self._watch] * count] for memory in self._memories]
+        self._snapshots = [np.tile(player.row(self._watch), (count, 1)) for player in self.players]
         self._policy_sums = np.zeros((count, game.players, max(game.action_counts)))
         self._joint_counts = np.zeros((count, self.step.joint_count))
-        self._pace = FIRST_PIECE
+        self._pace = FIRST_PIECE if all(own.rule.is_compiled for own in self.players) else 1
 
     @property
     def steps_done(self) -> int:
@@ -95,30 +88,38 @@ class Simulation:
 
     def tables(self, seat: int) -> dict[str, Floats]:
         """A learner's live tables by name, each (states, entries)."""
-        return {name: self._memories[seat][:, cells] for name, cells in self._layouts[seat].items()}
+        return self.players[seat].tables()
 
     def policies(self) -> list[Floats]:
         """Each player's live policy, (states, actions)."""
-        return [self.tables(seat)["policy"] for seat in range(len(self._memories))]
+        return [own.policy for own in self._seats]
 
     def rates(self, seat: int) -> dict[str, float]:
         """The values that a learner's settings had in the latest step."""
-        names = ("explore", *self.experiment.learners[seat].reads)
-        return dict(zip(names, self._settings[seat].tolist(), strict=True))
+        names = self.experiment.learners[seat].numeric_settings()
+        return dict(zip(names, self._seats[seat].settings.tolist(), strict=False))
 
     def advance(self, steps: int) -> None:
         """Take this many more steps, or as many as the experiment has left."""
-        game, learners = self.experiment.game, self.experiment.learners
+        game = self.experiment.game
         until = self.steps_done + whole_number("steps", steps, 0, MAX_STEPS)
-        for_signature(loop.play, loop.SIGNATURE)(
-            *(min(until, self.experiment.steps), self.step, self._course),
-            *(address_of(game.move, MOVE), game.rules, game.starts),
-            _padded([address_of(own.act or own.learn, LEARN) for own in learners]),
-            _padded([address_of(learn, LEARN) for learn in self._learns]),
-            *(_padded(self._memories), _padded(self._settings), self._schedules),
-            *(self._sample_steps, self._samples, _padded(self._snapshots)),
-            *(self._policy_sums, self._joint_counts),
-        )
+        if self._slip:  # the step that it happened in is half done
+            raise self._slip
+        try:
+            for_signature(loop.play, loop.SIGNATURE)(
+                *(min(until, self.experiment.steps), self.step, self._course),
+                *(address_of(game.move, MOVE), game.rules, game.starts, _padded(self._seats)),
+                *(self._sample_steps, self._samples, _padded(self._snapshots)),
+                *(self._policy_sums, self._joint_counts),
+            )
+        except Exception as error:
+            if self.step.seat != loop.NOBODY:
+                self._slip = self.players[self.step.seat].slip_behind(error, self.step)
+            if self._slip:
+                raise self._slip from None
+            raise
+        for player in self.players:
+            player.review(self.finished)
 
     def _advance_briefly(self, until: int) -> None:
         """Advance for about 50 ms, so that the caller can report progress or stop."""
@@ -150,9 +151,8 @@ class Simulation:
         """
         frozen = copy.copy(self)
         frozen.experiment = self.experiment.but(steps=steps, seed=seed)
-        frozen._learns = [learn_nothing] * len(self._learns)
-        frozen._settings = [np.array([0.0, *settings[1:]]) for settings in self._settings]
-        frozen._schedules = np.zeros_like(self._schedules)
+        frozen.step = self.experiment.game.blank_step()
+        frozen._seats = [player.resting(frozen.step) for player in self.players]
         frozen._rewind(whole_number("samples", samples, 1, MAX_SAMPLES))
         frozen._course.time_limit = time_limit or self._course.time_limit
         frozen._course.draw_chance = draw_chance
@@ -193,28 +193,19 @@ def _padded(items: list[Item]) -> tuple[Item, ...]:
     return (*items, *items)[:MAX_PLAYERS]
 
 
-def _pack_settings(learners: Sequence[Learner]) -> tuple[list[Floats], Floats]:
-    """Each seat's settings at step 0, and the schedules by which the loop updates them."""
-    each = [np.array(learner.schedules()) for learner in learners]
-    schedules = np.zeros((len(each), max(map(len, each)), 3))
-    for seat, own in enumerate(each):
-        schedules[seat, : len(own)] = own
-    return [own[:, 0].copy() for own in each], schedules
-
-
 def table_entries(experiment: Experiment) -> list[int]:
     """How many numbers each learner keeps, at 8 bytes each."""
     game, learners = experiment.game, enumerate(experiment.learners)
-    return [game.state_count * learner.row_width(game, seat) for seat, learner in learners]
+    return [learner.layout(game, seat).size for seat, learner in learners]
 
 
 def check_memory(experiment: Experiment, samples: int = DEFAULT_SAMPLES) -> None:
     """Refuse a run that is too large, before anything is allocated."""
     game = experiment.game
     samples = min(whole_number("samples", samples, 1, MAX_SAMPLES), experiment.steps)
-    width = sum(table_entries(experiment)) // game.state_count
+    width = sum(own.layout(game, seat).width for seat, own in enumerate(experiment.learners))
     per_sample = width + math.prod(game.action_counts) + 3 * max(game.action_counts)
-    needed = 8 * (game.state_count * width + samples * per_sample)
+    needed = 8 * (sum(table_entries(experiment)) + samples * per_sample)
     if needed > MAX_BYTES:
         raise Refusal(
             f"this run needs {needed / 1e6:,.0f} MB for {game.state_count:,} states and "

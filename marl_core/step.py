@@ -13,6 +13,8 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Step: TypeAlias = Any  # one record of STEP, read as step.state, step.reward, ...
 
+# What a learner says about its update, and the source of its own random numbers.
+REPORT = np.dtype([("error", "f8"), ("winning", "?"), ("counter", "u8")], align=True)
 STEP = np.dtype(
     [
         # The game. In a game of two, a silent third seat has one action.
@@ -20,6 +22,7 @@ STEP = np.dtype(
         ("action_counts", "i8", MAX_PLAYERS),
         ("spacing", "i8", MAX_PLAYERS),  # joint = sum of action * spacing
         ("joint_count", "i8"),
+        ("state_count", "i8"),
         ("discount", "f8"),
         ("horizon", "i8"),  # how many steps the experiment has
         # What happened in this step.
@@ -31,6 +34,7 @@ STEP = np.dtype(
         ("joint", "i8"),
         ("cells", "i8", (2, 8)),  # for a grid game's working: where pieces are, and where they aim
         ("chance", "i8"),  # which of the game's equally likely outcomes came up
+        ("roll", "f8"),  # the number in [0, 1) that decided it
         ("rewards", "f8", MAX_PLAYERS),
         ("next_state", "i8"),
         ("done", "?"),  # the game itself ended; a time limit does not set this
@@ -39,13 +43,12 @@ STEP = np.dtype(
         ("action_count", "i8"),
         ("explore", "f8"),
         ("luck", "f8"),  # uniform in [0, 1), its own
-        ("action", "i8"),
+        ("action", "i8"),  # -1 while it is choosing one
         ("reward", "f8"),
         ("scratch", "f8", MAX_ACTIONS),  # for its working, since a kernel cannot allocate
-        # What that learner reports about its update.
-        ("error", "f8"),  # target minus old Q-value
-        ("winning", "?"),
+        ("report", REPORT),
         ("errors", "f8", MAX_PLAYERS),  # each seat's, for the inspector
+        ("counters", "u8", MAX_PLAYERS),
         ("winners", "u1", MAX_PLAYERS),
     ],
     align=True,
@@ -54,7 +57,7 @@ STEP = np.dtype(
 # Fixed signatures let the loop call any game or learner without being compiled again.
 STEP_TYPE = numba.from_dtype(STEP)
 MOVE = numba.void(numba.float64[::1], STEP_TYPE)  # move(rules, step)
-LEARN = numba.void(numba.float64[:, ::1], numba.float64[::1], STEP_TYPE)  # and act
+LEARN = numba.void(numba.float64[::1], numba.float64[::1], STEP_TYPE)  # (memory, settings, step)
 
 
 def blank_record(dtype: np.dtype[Any]) -> Any:
@@ -62,11 +65,11 @@ def blank_record(dtype: np.dtype[Any]) -> Any:
     return np.zeros(1, np.dtype((np.record, dtype)))[0]
 
 
-def blank_step(action_counts: tuple[int, ...], seat: int = 0) -> Step:
+def blank_step(action_counts: tuple[int, ...], seat: int = 0, states: int = 1) -> Step:
     """A step record that knows the shape of a game, as seen from one seat."""
     step, players = blank_record(STEP), len(action_counts)
     counts = action_counts + (1,) * (MAX_PLAYERS - players)
     step.players, step.action_counts, step.joint_count = players, counts, math.prod(counts)
     step.spacing = [math.prod(counts[player + 1 :]) for player in range(MAX_PLAYERS)]
-    step.seat, step.action_count = seat, counts[seat]
+    step.seat, step.action_count, step.state_count = seat, counts[seat], states
     return step

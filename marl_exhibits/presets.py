@@ -8,6 +8,7 @@ from marl_core import Experiment, Refusal, games, learners, orbits, training
 from marl_core.games import Game, MatrixGame
 from marl_core.learners import Learner, Rate, WoLFIGA, WoLFPHC
 from marl_core.limits import MAX_BYTES
+from marl_core.pacing import affordable_steps
 from marl_core.simulation import check_memory, table_entries
 
 MAX_EDITED_ACTIONS = 8
@@ -86,7 +87,7 @@ def usual_steps(game: Game, seated: Sequence[Learner]) -> int:
     """A policy that creeps needs long; one that jumps is only a blur in a long run."""
     if game.episodic:
         return training.usual_steps(game)
-    creeps = any(learner.card.theory and not learner.jumps for learner in seated)
+    creeps = any(learner.learns and not learner.jumps for learner in seated)
     return 500_000 if creeps or game.state_count > 1 else 50_000
 
 
@@ -95,16 +96,20 @@ def as_kind(kind: type[Learner], learner: Learner) -> Learner:
     return kind(**{name: value for name, value in learner if name in kind.settings()})
 
 
+def _is_plainer(kind: type[Learner], learner: Learner) -> bool:
+    """As PHC is than WoLF-PHC: the same learner with the same defaults, less some settings."""
+    return isinstance(learner, kind) and kind.defaults is type(learner).defaults
+
+
 def lined_up(usual: Experiment, kinds: Sequence[type[Learner]]) -> Experiment:
     """A page's usual experiment with other kinds of learner, each as it suits the game."""
     game, seated = usual.game, []
     for kind, own in zip(kinds, usual.learners, strict=True):
-        start = {"start": dict(own)["start"]} if kind.card.theory and own.card.theory else {}
-        seated.append(as_kind(kind, own) if isinstance(own, kind) else kind(**start))
+        start = {"start": dict(own)["start"]} if kind.learns and own.learns else {}
+        seated.append(as_kind(kind, own) if _is_plainer(kind, own) else kind(**start))
     follows_learners = usual.steps == usual_steps(game, usual.learners)
-    return usual.but(
-        learners=seated, steps=usual_steps(game, seated) if follows_learners else usual.steps
-    )
+    steps = usual_steps(game, seated) if follows_learners else usual.steps
+    return usual.but(learners=seated, steps=affordable_steps(game, kinds, steps))
 
 
 def playground(game: Game | None = None) -> Experiment:

@@ -5,6 +5,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from marl_core import Experiment
 
 
@@ -25,12 +27,14 @@ def stops_for(experiment: Experiment, path: str) -> Sequence[Any]:
     if setting.kind in ("choice", "switch"):
         return list(setting.choices) or [False, True]
     if setting.scale == "linear":
-        return [stop / 20 for stop in range(21) if setting.low <= stop / 20 <= setting.high]
+        spacing = ladder((width := setting.high - setting.low) / 20, width)[0]
+        stops = np.arange(math.ceil(setting.low / spacing - 1e-9), setting.high / spacing + 1e-9)
+        return [float(f"{stop * spacing:.12g}") for stop in stops]
     unit = experiment.game.reward_spread(seats[0]) if setting.per_payoff else 1
-    stops = ladder(setting.low / unit, setting.high / unit)
-    if isinstance(getattr(learner, name), int):
-        return sorted({int(stop) for stop in stops})
-    return (0.0, *stops) if setting.kind == "rate" or name == "forgetting" else stops
+    rungs = ladder(setting.low / unit, setting.high / unit)
+    if setting.kind == "count":
+        return sorted({int(stop) for stop in rungs})
+    return (0.0, *rungs) if setting.kind == "rate" or name == "forgetting" else rungs
 
 
 def tunable(experiment: Experiment) -> dict[str, str]:
@@ -41,6 +45,6 @@ def tunable(experiment: Experiment) -> dict[str, str]:
     return {
         f"{path}.{name}": about.label + owner
         for path, owner, learner in whose
-        for name, about in reversed(learner.settings().items())
+        for name, about in learner.settings().items()
         if about.kind != "policy" and about.scale != "free"
     }

@@ -1,6 +1,7 @@
 """Compiling ahead of need. `python -m marl_ui.warmup` does all of it, once."""
 
 import contextlib
+import functools
 import os
 import subprocess
 import sys
@@ -12,10 +13,12 @@ from typing import Any
 # The library is imported inside these functions, so that the server can listen meanwhile.
 
 
+@functools.cache
 def _receipt() -> Path:
-    from marl_core.compiling import CACHE_DIR
+    import marl_core
+    from marl_core.compiling.cache import CACHE_DIR, digest_of
 
-    return CACHE_DIR / "complete"
+    return CACHE_DIR / f"complete-{digest_of(Path(marl_core.__file__).parent.rglob('*.py'))}"
 
 
 def is_complete() -> bool:
@@ -24,6 +27,7 @@ def is_complete() -> bool:
 
 def compile_everything() -> None:
     from marl_core import Experiment, games, learners, simulate, solvers, training
+    from marl_core.compiling.cache import prune
 
     pennies, three = games.matching_pennies(), games.three_player_matching_pennies()
     list(training.train(Experiment(games.soccer(), [learners.MinimaxQ()] * 2, steps=10)))
@@ -38,6 +42,7 @@ def compile_everything() -> None:
     for game in (games.gridworld(), games.multi_pacman(4), games.foraging(4)):
         simulate(game, [learners.Fixed()] * 2, steps=1)
     simulate(games.LastActionGame(pennies), [learners.Fixed()] * 2, steps=1)
+    prune()
     _receipt().parent.mkdir(parents=True, exist_ok=True)
     _receipt().touch()
 

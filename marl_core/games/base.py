@@ -68,7 +68,7 @@ class Game(ABC):
         return high - low or 1.0
 
     def blank_step(self) -> Step:
-        step = blank_step(self.action_counts)
+        step = blank_step(self.action_counts, states=self.state_count)
         step.discount = self.discount
         return step
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from marl_core.checks import Refusal, named_parts, shown
-from marl_core.learners.base import Learner, Need
+from marl_core.learners.base import DEFINED, Learner
 from marl_core.learners.cards import Card, Line, Theory, Update
 from marl_core.learners.correlated_q import CorrelatedQ
 from marl_core.learners.experts import HandBuilt, Perfect
@@ -14,11 +14,13 @@ from marl_core.learners.gradient_ascent import IGA, GradientAscent, WoLFIGA
 from marl_core.learners.hill_climbing import PHC, WoLFPHC
 from marl_core.learners.minimax_q import MinimaxQ
 from marl_core.learners.nash_q import NashQ
+from marl_core.learners.needs import Need
 from marl_core.learners.opponent_models import CJAL, JAL
 from marl_core.learners.q_learning import QLearning
 from marl_core.learners.regret_matching import RegretMatching, RegretMatching2000
 from marl_core.learners.scripts import Cycle, Switcher, TitForTat
-from marl_core.learners.settings import Rate, Setting
+from marl_core.learners.settings import Rate, Setting, chances, choice, count, number, rate, switch
+from marl_core.learners.tables import Table, table
 
 _IN_MENU_ORDER: tuple[type[Learner], ...] = (
     QLearning,
@@ -49,6 +51,10 @@ def from_dict(description: Mapping[str, Any]) -> Learner:
     """The learner that `learner.to_dict()` describes."""
     settings = named_parts("a learner", description)
     id = settings.pop("id", None)
-    if not isinstance(id, str) or id not in REGISTRY:
-        raise Refusal(f"there is no learner {shown(id)}; the learners are {', '.join(REGISTRY)}")
-    return REGISTRY[id](**settings)
+    kind = REGISTRY.get(id) or DEFINED.get(id) if isinstance(id, str) else None
+    if kind is None or (kind.tuned and id not in REGISTRY):
+        raise Refusal(
+            f"there is no learner {shown(id)}. If it is someone's own, its file is not loaded: "
+            f"start with marl-lab --load FILE. The learners are {', '.join(REGISTRY)}"
+        )
+    return kind(**settings)

@@ -1,111 +1,143 @@
-"""What every learner declares: its settings, its needs, its tables and its kernels."""
+"""What a learner is: settings, tables, and a rule that updates them."""
 
-import enum
-import functools
-import sys
-from collections.abc import Callable
-from typing import Any, ClassVar, Self
+import dataclasses
+import inspect
+import re
+import weakref
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
 
 from marl_core.checks import Refusal, shown
-from marl_core.games import Game, Soccer
+from marl_core.compiling import remembered
+from marl_core.games import Game
+from marl_core.learners import defaults
 from marl_core.learners.cards import Card, Line, Update
-from marl_core.learners.settings import Rate, Setting, uniform
-from marl_core.step import Floats, blank_step
+from marl_core.learners.needs import MET_BY, Need
+from marl_core.learners.settings import Rate, Setting, chances, rate, uniform
+from marl_core.learners.tables import Layout, Table, table
+from marl_core.step import Floats, Step
+
+POLICY = table("actions", title="Policy", start="start", chances=True)
+# The latest class of each id, so that what a notebook saves it can also open.
+DEFINED: weakref.WeakValueDictionary[str, type["Learner"]] = weakref.WeakValueDictionary()
 
 
-class Need(enum.Enum):
-    """What a learner needs beyond its own state, action and reward."""
-
-    ACTIONS = "the others' actions"
-    REWARDS = "the others' rewards"
-    POLICIES = "the others' current policies"
-    PAYOFFS = "its own payoff table"
-    EQUILIBRIUM = "an equilibrium, known in advance"
-    SIGNAL = "a random signal that all players see"
-    TWO_PLAYERS = "exactly two players"
-    TWO_ACTIONS = "two actions for each player"
-    SAME_ACTIONS = "the same number of actions for each player"
-    ONE_STATE = "a game with a single state"
-    REPEATED = "a repeated matrix game"
-    ZERO_SUM = "a zero-sum game of two players"
-    SOCCER = "a soccer pitch"
-
-
-_MET_BY: dict[Need, Callable[[Game], bool]] = {
-    Need.TWO_PLAYERS: lambda game: game.players == 2,
-    Need.TWO_ACTIONS: lambda game: set(game.action_counts) == {2},
-    Need.SAME_ACTIONS: lambda game: len(set(game.action_counts)) == 1,
-    Need.ONE_STATE: lambda game: game.state_count == 1,
-    Need.REPEATED: lambda game: not game.episodic,
-    Need.ZERO_SUM: lambda game: game.zero_sum,
-    Need.SOCCER: lambda game: isinstance(game, Soccer),
-}
-
-
-@functools.lru_cache(maxsize=1024)
-def _layout(tables: Callable[..., Any], counts: tuple[int, ...], seat: int) -> dict[str, slice]:
-    parts = tables(range(sys.maxsize), blank_step(counts, seat))
-    return {name: slice(part.start, part.stop) for name, part in parts._asdict().items()}
-
-
-class Learner(BaseModel):
+class Learner:
     """A learning rule with its settings. It is a frozen value: a run holds the tables.
 
-    A learner's memory has one row for each state. `tables` cuts a row into named parts,
-    and the first part is always the policy, exploration aside.
+    Declare settings and tables in the class, and write `learn(self, step)`. There, `self.alpha`
+    is a setting's value at this step, and `self.q` a table with a row for each state. The loop
+    draws actions from `self.policy`, and with the chance `explore` at random.
     """
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     id: ClassVar[str]  # stable: links and files carry it
     title: ClassVar[str]
     summary: ClassVar[str]
-    card: ClassVar[Card]
-    needs: ClassVar[tuple[Need, ...]] = ()
+    card: ClassVar[Card] = Card()
+    needs: ClassVar[Sequence[Need]] = ()
+    learns: ClassVar[bool] = True  # a scripted player does not
     jumps: ClassVar[bool] = False  # its policy can flip between samples, so pictures show means
     judges_winning: ClassVar[bool] = False
-    reads: ClassVar[tuple[str, ...]] = ()  # the settings that its kernels unpack, in order
-    tables: ClassVar[Any]  # tables(row, step)
-    learn: ClassVar[Any]  # learn(memory, settings, step)
-    act: ClassVar[Any] = None  # act(memory, settings, step); without it the policy is sampled
+    compiled: ClassVar[bool] = True  # False keeps `learn` in plain Python
+    tuned: ClassVar[bool] = False
+
+    policy: Floats
+    explore: float = rate(
+        None, "Exploration", 0.001, symbol="ε", help="The chance of a random action instead."
+    )
+    start: Any = chances(
+        "Start policy", symbol="π₀", help="How it plays in a state until it learns there."
+    )
+
+    def __init_subclass__(cls, tuned: bool = False) -> None:
+        """A `tuned` rule runs with no checks and cannot create arrays. Heirs are not tuned."""
+        cls.tuned, own = tuned, vars(cls)
+        words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", cls.__name__)
+        cls.id = own.get("id", words.lower().replace(" ", "_"))
+        cls.title = own.get("title", words)
+        cls.summary = own.get("summary", " ".join((cls.__doc__ or "").split("\n\n")[0].split()))
+        cls.card = own.get("card", Card())
+        needs: Any = cls.needs
+        cls.needs = tuple(needs) if isinstance(needs, list | tuple | set) else (needs,)
+        if not all(isinstance(need, Need) for need in cls.needs):
+            raise Refusal(f"{cls.__name__}: write needs like [Need.ACTIONS], not {shown(needs)}")
+        if "__init__" in own and not tuned:
+            raise Refusal(
+                f"{cls.__name__} must have no __init__: declare settings and tables in the class, "
+                'as alpha = rate(0.1, "Learning rate") and q = table("actions")'
+            )
+        if not tuned:
+            cls._check_declarations()
+            if (namesake := DEFINED.get(cls.id)) and namesake.tuned:
+                cls.id, cls.title = f"my_{cls.id}", f"{cls.title} (yours)"
+        DEFINED[cls.id] = cls
+
+    @classmethod
+    def _check_declarations(cls) -> None:
+        for name, own in vars(cls).items():  # `explore = 0.2` changes an inherited default
+            inherited = getattr(super(cls, cls), name, None)
+            if isinstance(inherited, Setting) and not isinstance(own, Setting | None):
+                setattr(cls, name, dataclasses.replace(inherited, default=own))
+        for name, own in vars(cls).items():
+            is_ours = hasattr(Learner, name) or name in Learner.__annotations__
+            is_taken = (is_ours and name not in ("explore", "start", "policy")) or name[0] == "_"
+            if isinstance(own, Setting | Table) and is_taken:
+                raise Refusal(f"{cls.__name__}: the name {name} is taken; choose another")
+            if isinstance(own, Table) and isinstance(own.start, str):
+                cls._setting(own.start)
+        cls()
 
     def __init__(self, /, **settings: Any) -> None:
-        try:
-            super().__init__(**settings)
-        except ValidationError as error:
-            raise Refusal(self._explain(error)) from None
+        for name in settings:
+            self._setting(name)
+        for name, about in self.settings().items():
+            value = about.default if settings.get(name) is None else settings[name]
+            try:
+                self.__dict__[name] = None if value is None else about.check(value)
+            except Refusal as refusal:
+                got = "" if "(got" in str(refusal) else f" (got {shown(value)})"
+                raise Refusal(f"{self.title}, {name}: {refusal}{got}") from None
+
+    def learn(self, step: Step) -> None:
+        """Update the tables after one step. docs/students.md lists what `step` holds."""
 
     @classmethod
-    def _explain(cls, error: ValidationError) -> str:
-        first = error.errors()[0]
-        name = ".".join(part for part in first["loc"] if isinstance(part, str))
-        if first["type"] == "extra_forbidden":
-            return f"{cls.title} has no setting {shown(name)}; it has {', '.join(cls.model_fields)}"
-        reason = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        return f"{cls.title}, {name}: {reason} (got {shown(first['input'])})"
-
-    @classmethod
-    @functools.cache
     def settings(cls) -> dict[str, Setting]:
-        return {
-            name: setting
-            for name, field in cls.model_fields.items()
-            for setting in field.metadata
-            if isinstance(setting, Setting)
+        """A class's own come before those that it inherits."""
+        return _declared(cls, Setting, inherited_first=False)
+
+    @classmethod
+    def _setting(cls, name: str) -> Setting:
+        if name not in (known := cls.settings()):
+            raise Refusal(f"{cls.title} has no setting {shown(name)}; it has {', '.join(known)}")
+        return known[name]
+
+    @classmethod
+    def numeric_settings(cls) -> list[str]:
+        """Those that `learn` can read, in the order in which the loop holds them."""
+        own = [name for name, about in cls.settings().items() if about.kind != "policy"]
+        return list(dict.fromkeys(["explore", *own]))
+
+    @classmethod
+    def tables(cls) -> dict[str, Table]:
+        """The policy, then the rest as declared, inherited ones first."""
+        return {"policy": POLICY} | {
+            name: own if own.title else dataclasses.replace(own, title=_title_for(name))
+            for name, own in _declared(cls, Table, inherited_first=True).items()
+            if name != "policy"
         }
+
+    @classmethod
+    def layout(cls, game: Game, seat: int) -> Layout:
+        return _layout(cls, game.action_counts, game.state_count, seat)
 
     @classmethod
     def objection(cls, game: Game) -> str | None:
         """Why this learner is undefined in a game, or None if it can play."""
-        unmet = [need.value for need in cls.needs if need in _MET_BY and not _MET_BY[need](game)]
+        unmet = [need.value for need in cls.needs if need in MET_BY and not MET_BY[need](game)]
         return f"{cls.title} needs {' and '.join(unmet)}" if unmet else None
-
-    def but(self, /, **changes: Any) -> Self:
-        """A validated copy with some settings changed."""
-        return type(self)(**{**dict(self), **changes})
 
     def defaults(self, game: Game, seat: int) -> dict[str, Any]:
         """Values for settings left at None. They follow from a game's traits, not its name."""
@@ -115,11 +147,14 @@ class Learner(BaseModel):
         """This learner with every setting filled in and checked against its seat."""
         if objection := self.objection(game):
             raise Refusal(f"{objection}, so it cannot play {game.name}")
-        count = game.action_counts[seat]
+        count, learner = game.action_counts[seat], self
         policies = [name for name, setting in self.settings().items() if setting.kind == "policy"]
-        defaults = dict.fromkeys(policies, uniform(count)) | self.defaults(game, seat)
-        unset = {name: defaults[name] for name, value in self if value is None}
-        learner = self.but(**unset) if unset else self
+        if unset := [name for name, value in self if value is None]:
+            usual = dict.fromkeys(policies, uniform(count)) | {"explore": defaults.explore(game)}
+            usual |= self.defaults(game, seat)
+            if missing := [name for name in unset if usual.get(name) is None]:
+                raise Refusal(f"{self.title}, {missing[0]}: needs a value, since it has no default")
+            learner = self.but(**{name: usual[name] for name in unset})
         for name in policies:
             if (given := np.shape(getattr(learner, name))[-1]) != count:
                 raise Refusal(
@@ -128,37 +163,60 @@ class Learner(BaseModel):
                 )
         return learner
 
-    def layout(self, game: Game, seat: int) -> dict[str, slice]:
-        """Where each table lies in a row, found by letting `tables` cut up a range."""
-        return _layout(self.tables, game.action_counts, seat)
-
-    def row_width(self, game: Game, seat: int) -> int:
-        return max(int(cells.stop) for cells in self.layout(game, seat).values())
-
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
-        """What tables hold before the first step, in one state or in each; the rest is 0."""
-        return {"policy": dict(self)["start"]}
+        """What tables hold before the first step, where their declarations cannot say it."""
+        return {}
 
     def state_values(self, tables: dict[str, Floats], game: Game, seat: int) -> Floats | None:
         """What it believes each state is worth, given its tables; None if it keeps no values."""
-        return None
+        is_plain = "q" in tables and self.tables()["q"].axes == ("actions",)
+        return tables["q"].max(axis=1) if is_plain else None
 
     def worked(self, update: Update) -> list[Line]:
         """Its rule with one step's numbers in it, all read from what really ran."""
-        return []
+        return self.card.worked(update)
 
-    def schedules(self) -> list[tuple[float, float, bool]]:
-        """Exploration, then each of `reads`, as the loop's `rate_at` takes them."""
-        values = {"explore": 0.0, **dict(self)}
-        for name, setting in self.settings().items():
-            if setting.kind == "choice":
-                values[name] = list(setting.choices).index(values[name])
-        return [
-            (value.start, 1 / (value.half_life or np.inf), value.decay == "geometric")
-            if isinstance(value, Rate)
-            else (float(value), 0.0, False)
-            for value in (values[name] for name in ("explore", *self.reads))
-        ]
+    def but(self, /, **changes: Any) -> Self:
+        """A validated copy with some settings changed."""
+        return type(self)(**{**dict(self), **changes})
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, **self.model_dump(mode="json")}
+        return {"id": self.id} | {name: _plain(value) for name, value in self}
+
+    def __iter__(self) -> Iterator[tuple[str, Any]]:
+        return iter(self.__dict__.items())
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise AttributeError(f"a learner is a frozen value: use .but({name}=...) for another")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.__dict__ == other.__dict__
+
+    def __hash__(self) -> int:
+        return hash((type(self), *self.__dict__.values()))
+
+    def __repr__(self) -> str:
+        given = (f"{name}={value!r}" for name, value in self if value is not None)
+        return f"{type(self).__name__}({', '.join(given)})"
+
+
+@remembered
+def _declared(learner: Any, kind: Any, inherited_first: bool) -> dict[str, Any]:
+    owners = reversed(learner.__mro__) if inherited_first else learner.__mro__
+    found = {name: inspect.getattr_static(learner, name) for own in owners for name in vars(own)}
+    return {name: own for name, own in found.items() if isinstance(own, kind)}
+
+
+@remembered
+def _layout(kind: type[Learner], counts: tuple[int, ...], states: int, seat: int) -> Layout:
+    return Layout(kind.tables(), counts, states, seat)
+
+
+def _title_for(name: str) -> str:
+    return "Q-values" if name == "q" else name.replace("_", " ").capitalize()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Rate):
+        return dict(vars(value))
+    return list(map(_plain, value)) if isinstance(value, tuple) else value

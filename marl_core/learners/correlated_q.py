@@ -1,23 +1,18 @@
 """CE-Q (Greenwald and Hall, 2003): play a correlated equilibrium of the stage game."""
 
 import functools
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from marl_core.compiling import helper, kernel
+from marl_core.chance import draw
 from marl_core.games import Game
-from marl_core.learners.base import Need
-from marl_core.learners.cards import Card, Theory
-from marl_core.learners.joint_action import (
-    JOINT_RULE,
-    StageGameLearner,
-    is_zero_sum,
-    stage_game_steps,
-    update_stage_game,
-)
-from marl_core.learners.policies import dot, draw, take
-from marl_core.learners.settings import Setting, uniform
+from marl_core.learners.cards.stage_games import CORRELATED_Q
+from marl_core.learners.joint_action import EquilibriumLearner, is_zero_sum
+from marl_core.learners.needs import Need
+from marl_core.learners.policies import dot
+from marl_core.learners.settings import choice, switch, uniform
+from marl_core.learners.tables import table
 from marl_core.solvers import correlated
 from marl_core.solvers.correlated import OBJECTIVES, solve_correlated
 from marl_core.solvers.stage_games import action_in, is_flat
@@ -27,102 +22,62 @@ from marl_core.step import Floats, Step
 TOLERANCE = 1e-6  # of the differences between Q-values, which are estimates anyway
 
 
-class Tables(NamedTuple):
-    policy: Floats  # its own marginal of the joint policy
-    values: Floats  # one for each player
-    joint_policy: Floats
-    q: Floats  # one table for each player
+class CorrelatedQ(EquilibriumLearner, tuned=True):
+    """Learns everyone's joint-action values and plays its part of a correlated equilibrium."""
 
+    joint_policy: Floats = table("joint actions", title="Correlated equilibrium", chances=True)
 
-@helper
-def tables(row: Floats, step: Step) -> Tables:
-    policy, row = take(row, step.action_count)
-    values, row = take(row, step.players)
-    joint_policy, row = take(row, step.joint_count)
-    q, row = take(row, step.players * step.joint_count)
-    return Tables(policy, values, joint_policy, q)
-
-
-@kernel
-def act(memory: Floats, settings: Floats, step: Step) -> None:
-    step.actions[step.seat] = own_part(memory, settings, step)
-
-
-@helper
-def own_part(memory: Floats, settings: Floats, step: Step) -> int:
-    """The shared signal picks a joint action, and each player takes its own part."""
-    _, _, follows_signal = settings
-    policy, _, joint_policy, _ = tables(memory[step.state], step)
-    if not follows_signal:
-        return draw(policy, step.luck, step.explore)
-    if step.luck < step.explore:
-        return draw(policy, step.luck / step.explore, 1.0)
-    return action_in(draw(joint_policy, step.signal, 0.0), step.action_counts, step.seat)
-
-
-@kernel
-def learn(memory: Floats, settings: Floats, step: Step) -> None:
-    alpha, objective, _ = settings
-    policy, values, joint_policy, q = tables(memory[step.state], step)
-    next_values = tables(memory[step.next_state], step).values
-    if not update_stage_game(q, next_values, step.rewards[: step.players], alpha, step):
-        return
-    stage_game = q.reshape(step.players, step.joint_count)
-    counts = step.action_counts[: step.players]
-    if is_flat(stage_game):
-        joint_policy.fill(1.0 / step.joint_count)
-    elif is_zero_sum(q, step):
-        opponent = step.scratch[: counts[1 - step.seat]]
-        row, column = (policy, opponent) if step.seat == 0 else (opponent, policy)
-        # Both seats solve the first player's table, so that they agree where solutions tie.
-        solve_minimax(stage_game[0].reshape(counts[0], counts[1]), row, column, sharp=False)
+    def solve(self, step: Step) -> None:
+        s, counts = step.state, step.action_counts[: step.players]
+        stage_game, joint_policy, policy = self.q[s], self.joint_policy[s], self.policy[s]
+        if is_flat(stage_game):
+            joint_policy.fill(1.0 / step.joint_count)
+        elif is_zero_sum(stage_game):
+            self.solve_zero_sum(step)
+        else:
+            solve_correlated(stage_game, counts, self.objective, step.seat, TOLERANCE, joint_policy)
+        for j in range(step.players):
+            self.values[s, j] = dot(joint_policy, stage_game[j])
+        policy.fill(0.0)  # it is this player's marginal of the joint policy
         for joint in range(step.joint_count):
-            joint_policy[joint] = row[joint // len(column)] * column[joint % len(column)]
-    else:
-        solve_correlated(stage_game, counts, int(objective), step.seat, TOLERANCE, joint_policy)
-    for player in range(step.players):
-        values[player] = dot(joint_policy, stage_game[player])
-    policy.fill(0.0)
-    for joint in range(step.joint_count):
-        if joint_policy[joint]:
-            policy[action_in(joint, counts, step.seat)] += joint_policy[joint]
+            if joint_policy[joint]:
+                policy[action_in(joint, counts, step.seat)] += joint_policy[joint]
 
+    def solve_zero_sum(self, step: Step) -> None:
+        """Both seats solve the first player's table, so that they agree where solutions tie."""
+        s, counts = step.state, step.action_counts
+        opponent = step.scratch[: counts[1 - step.seat]]
+        row, column = (self.policy[s], opponent) if step.seat == 0 else (opponent, self.policy[s])
+        solve_minimax(self.q[s, 0].reshape(counts[0], counts[1]), row, column, sharp=False)
+        for joint in range(step.joint_count):
+            self.joint_policy[s, joint] = row[joint // len(column)] * column[joint % len(column)]
 
-class CorrelatedQ(StageGameLearner):
-    id = "correlated_q"
+    def act(self, step: Step) -> int:
+        """The shared signal picks a joint action, and each player takes its own part."""
+        policy = self.policy[step.state]
+        if not self.signal:
+            return draw(policy, step.luck, self.explore)
+        if step.luck < self.explore:
+            return draw(policy, step.luck / self.explore, 1.0)
+        joint = draw(self.joint_policy[step.state], step.signal, 0.0)
+        return action_in(joint, step.action_counts, step.seat)
+
+    signal: bool = switch(
+        True,
+        "Follow the shared signal",
+        help="Without it, each player draws from its own marginal and the correlation is lost.",
+    )
+    objective: int = choice(
+        "utilitarian",
+        "Objective",
+        OBJECTIVES,
+        numbered=True,
+        help="Which correlated equilibrium it picks.",
+    )
+
     title = "CE-Q"
-    summary = (
-        "Learns everyone's joint-action values and plays its part of a correlated equilibrium."
-    )
-    needs = (Need.ACTIONS, Need.REWARDS, Need.SIGNAL)
-    reads = ("alpha", "objective", "signal")
-    tables = staticmethod(tables)
-    learn = staticmethod(learn)
-    act = staticmethod(act)
-    card = Card(
-        rule=(JOINT_RULE, r"\mathrm{Val}_j(\Gamma_s) = \sum_a Q_j(s, a)\, \pi(a)"),
-        pseudocode=stage_game_steps("a correlated equilibrium", "every player $j$"),
-        source="Greenwald and Hall (2003).",
-        departures="Each player solves for itself, and one random signal that all see picks the "
-        "joint action. It follows its part whether or not the others do.",
-        theory=Theory("no", "in special cases", "yes", "Zero-sum games are one of those cases."),
-    )
-
-    objective: Annotated[
-        Literal["utilitarian", "egalitarian", "republican", "libertarian"],
-        Setting(
-            "", "Objective", "Which correlated equilibrium it picks.", "choice", choices=OBJECTIVES
-        ),
-    ] = "utilitarian"
-    signal: Annotated[
-        bool,
-        Setting(
-            "",
-            "Follow the shared signal",
-            "Without it, each player draws from its own marginal and the correlation is lost.",
-            "switch",
-        ),
-    ] = True
+    needs = [*EquilibriumLearner.needs, Need.SIGNAL]
+    card = CORRELATED_Q
 
     @classmethod
     def objection(cls, game: Game) -> str | None:
@@ -131,5 +86,4 @@ class CorrelatedQ(StageGameLearner):
     def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
         starts: list[Any] = [uniform(count) for count in game.action_counts]
         starts[seat] = self.start
-        joint_policy = functools.reduce(np.multiply.outer, starts).ravel()
-        return super().initial_tables(game, seat) | {"joint_policy": joint_policy}
+        return {"joint_policy": functools.reduce(np.multiply.outer, starts)}

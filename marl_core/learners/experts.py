@@ -7,19 +7,19 @@ import numpy as np
 from marl_core.games import Game, Soccer
 from marl_core.games.grid_soccer import COLUMNS, GOAL_COLUMNS, GOAL_ROWS
 from marl_core.games.grids import HEADINGS, Cell
-from marl_core.learners.base import Need
 from marl_core.learners.cards import Card
 from marl_core.learners.fixed import Scripted
+from marl_core.learners.needs import Need
 from marl_core.solvers.markov import solve_zero_sum
 
 NORTH, SOUTH, EAST, WEST, STAND = range(5)
 
 
-class Perfect(Scripted):
+class Perfect(Scripted, tuned=True):
     id = "perfect"
     title = "Exact solution"
     summary = "Plays the game's minimax policy from the start. No opponent can exploit it."
-    needs = (Need.PAYOFFS, Need.ZERO_SUM)
+    needs = [Need.PAYOFFS, Need.ZERO_SUM]
     card = Card(
         rule=(r"V(s) = \mathrm{Val}\big(\mathbb{E}[\,r + \gamma V(s') \mid s, a\,]\big)",),
         pseudocode=(
@@ -54,11 +54,11 @@ def hand_built_move(me: Cell, other: Cell, has_ball: bool, seat: int) -> int:
     return STAND
 
 
-class HandBuilt(Scripted):
+class HandBuilt(Scripted, tuned=True):
     id = "hand_built"
     title = "Hand-built"
     summary = "A few fixed rules: run at the goal with the ball, block the way without it."
-    needs = (Need.SOCCER,)
+    needs = [Need.SOCCER]
     card = Card(
         rule=(),
         pseudocode=(

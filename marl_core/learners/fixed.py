@@ -1,38 +1,22 @@
 """A player that never learns."""
 
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from pydantic import BeforeValidator
 
 from marl_core.checks import Refusal
-from marl_core.compiling import helper, kernel
 from marl_core.games import Game
 from marl_core.learners.base import Learner
 from marl_core.learners.cards import Card
-from marl_core.learners.settings import Setting, probabilities
-from marl_core.step import Floats, Step
+from marl_core.learners.settings import chances, probabilities
 
 
-class Tables(NamedTuple):
-    policy: Floats
+class Scripted(Learner, tuned=True):
+    """A player that follows its script, and so neither explores nor has a start."""
 
-
-@helper
-def tables(row: Floats, step: Step) -> Tables:
-    return Tables(row[: step.action_count])
-
-
-@kernel
-def learn_nothing(_memory: Floats, _settings: Floats, _step: Step) -> None:
-    pass
-
-
-class Scripted(Learner):
-    """A player with no table but its policy."""
-
-    tables = staticmethod(tables)
-    learn: ClassVar[Any] = staticmethod(learn_nothing)
+    learns = False
+    explore: Any = None
+    start: Any = None
 
 
 def _one_policy_or_many(values: Any) -> Any:
@@ -41,7 +25,7 @@ def _one_policy_or_many(values: Any) -> Any:
     return probabilities(values)
 
 
-class Fixed(Scripted):
+class Fixed(Scripted, tuned=True):
     """`policy` is one row for all states or a row for each. Without one it plays at random."""
 
     id = "fixed"
@@ -51,10 +35,9 @@ class Fixed(Scripted):
         (), (r"Draw an action from $\pi(s)$.",), "A stationary opponent, to test rationality."
     )
 
-    policy: Annotated[
-        Annotated[tuple[Any, ...], BeforeValidator(_one_policy_or_many)] | None,
-        Setting("π", "Policy", "The chance of each action, for ever.", "policy"),
-    ] = None
+    policy: Any = chances(
+        "Policy", _one_policy_or_many, symbol="π", help="The chance of each action, for ever."
+    )
 
     def __init__(self, /, policy: Any = None, **settings: Any) -> None:
         super().__init__(**settings | {"policy": policy})

@@ -3,46 +3,117 @@
 These learners use no samples. They know their payoffs and see the others' policies.
 """
 
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
-from marl_core.compiling import helper, kernel
-from marl_core.games import Game, stage_game
-from marl_core.learners.base import Learner, Need
-from marl_core.learners.cards import Card, Line, Theory, Update, change, number, vector
-from marl_core.learners.policies import dot, expect, largest, other_seats, take
-from marl_core.learners.settings import Setting, Start
+from marl_core.compiling import helper
+from marl_core.games import Game
+from marl_core.learners import defaults
+from marl_core.learners.base import Learner
+from marl_core.learners.cards import gradient_ascent as cards
+from marl_core.learners.needs import Need
+from marl_core.learners.policies import dot, expect, largest, other_seats
+from marl_core.learners.settings import number
+from marl_core.learners.tables import own_payoffs, table
 from marl_core.solvers.nash import nash_equilibria
 from marl_core.step import Floats, Step
 
-SEEING = "See the others' current policies, and work out the slope of its expected payoff $V$."
+PACES: dict[str, Any] = {"legal": {"gt": 0, "le": 1000}, "low": 0.1, "high": 10}
 
 
-class Tables(NamedTuple):
-    policy: Floats
-    ev: Floats  # of each action, against the others' current policies
-    last_slope: Floats
-    equilibrium: Floats
-    payoffs: Floats
+class GradientAscent(Learner, tuned=True):
+    """Takes a finite step up the gradient of its expected payoff."""
+
+    ev: Floats = table("actions", title="Expected value of each action")
+    payoffs: Floats = table("joint actions", start=own_payoffs, hidden=True)
+
+    def learn(self, step: Step) -> None:
+        """With two actions this is the seminar's x <- x + eta dV/dx."""
+        self.evaluate(step)
+        ev, policy, count = self.ev[step.state], self.policy[step.state], step.action_count
+        best = largest(ev)
+        for a in range(count):
+            # A step longer than the simplex is wide would only lose digits.
+            policy[a] += max(self.eta * (ev[a] - best) * count / max(count - 1, 1), -2.0)
+        project(policy)
+
+    def evaluate(self, step: Step) -> None:
+        """What each action pays against the others' current policies."""
+        (first, second), counts, seen = other_seats(step.seat), step.action_counts, step.policies
+        others = seen[first, : counts[first]], seen[second, : counts[second]]
+        expect(self.ev[step.state], self.payoffs[step.state], others[0], others[1], step)
+
+    eta: float = number(
+        None,
+        "Step size",
+        {"ge": 0, "le": 1e150},
+        symbol="η",
+        help="How far the policy moves for each unit of slope.",
+        low=1e-6,
+        high=0.1,
+        per_payoff=True,
+    )
+
+    title = "Gradient ascent"
+    needs = [Need.POLICIES, Need.PAYOFFS, Need.ONE_STATE]
+    card = cards.GRADIENT_ASCENT
+    defaults = staticmethod(defaults.gradient_ascent)
 
 
-@helper
-def tables(row: Floats, step: Step) -> Tables:
-    policy, row = take(row, step.action_count)
-    ev, row = take(row, step.action_count)
-    last_slope, row = take(row, 1)
-    equilibrium, row = take(row, step.action_count)
-    payoffs, row = take(row, step.joint_count)
-    return Tables(policy, ev, last_slope, equilibrium, payoffs)
+class IGA(GradientAscent, tuned=True):
+    """Gradient ascent in the limit of infinitely small steps."""
+
+    last_slope: Floats = table(hidden=True)
+
+    def learn(self, step: Step) -> None:
+        self.evaluate(step)
+        self.integrate(step, self.eta)
+
+    def integrate(self, step: Step, length: float) -> None:
+        """Follow dx/dt = dV/dx by the two-step Adams-Bashforth rule, which keeps orbits closed."""
+        s = step.state
+        slope = self.ev[s, 0] - self.ev[s, 1]
+        ahead = slope if step.t == 0 else 1.5 * slope - 0.5 * self.last_slope[s]
+        self.last_slope[s] = slope
+        self.policy[s, 0] = min(max(self.policy[s, 0] + length * ahead, 0.0), 1.0)
+        self.policy[s, 1] = 1.0 - self.policy[s, 0]
+
+    needs = [*GradientAscent.needs, Need.TWO_PLAYERS, Need.TWO_ACTIONS]
+    card = cards.IGA
+    defaults = staticmethod(defaults.iga)
 
 
-@helper
-def evaluate_actions(own: Tables, step: Step) -> None:
-    first, second = other_seats(step.seat)
-    counts, seen = step.action_counts, step.policies
-    expect(own.ev, own.payoffs, seen[first, : counts[first]], seen[second, : counts[second]], step)
+class WoLFIGA(IGA, tuned=True):
+    """IGA that moves slowly while it beats its equilibrium strategy, and fast when not."""
+
+    equilibrium: Floats = table(
+        "actions", start=lambda game, seat: reference_equilibrium(game)[seat], hidden=True
+    )
+
+    def learn(self, step: Step) -> None:
+        s = step.state
+        self.evaluate(step)
+        winning = dot(self.policy[s], self.ev[s]) > dot(self.equilibrium[s], self.ev[s])
+        self.integrate(step, self.eta * (self.l_min if winning else self.l_max))
+        step.report.winning = winning
+
+    l_max: float = number(
+        1.5, "Pace when losing", symbol="ℓmax", help="Multiplies η while losing.", **PACES
+    )
+    l_min: float = number(
+        1.0, "Pace when winning", symbol="ℓmin", help="Multiplies η while winning.", **PACES
+    )
+
+    id, title = "wolf_iga", "WoLF-IGA"
+    needs = [*IGA.needs, Need.EQUILIBRIUM]
+    judges_winning = True
+    card = cards.WOLF_IGA
+
+
+def reference_equilibrium(game: Game) -> tuple[Floats, ...]:
+    """The equilibrium that WoLF-IGA judges winning by: the most mixed one."""
+    return min(nash_equilibria(game), key=lambda profile: sum(own @ own for own in profile))
 
 
 @helper
@@ -58,165 +129,3 @@ def project(policy: Floats) -> None:
         cut, kept = (total - 1.0) / above, above
     for action in range(len(policy)):
         policy[action] = min(max(policy[action] - cut, 0.0), 1.0)
-
-
-@kernel
-def learn_finite(memory: Floats, settings: Floats, step: Step) -> None:
-    """With two actions this is the seminar's x <- x + eta dV/dx."""
-    (eta,) = settings
-    own = tables(memory[step.state], step)
-    evaluate_actions(own, step)
-    count = step.action_count
-    best = largest(own.ev)
-    for action in range(count):
-        # A step longer than the simplex is wide would only lose digits.
-        own.policy[action] += max(eta * (own.ev[action] - best) * count / max(count - 1, 1), -2.0)
-    project(own.policy)
-
-
-@helper
-def integrate(own: Tables, length: float, step: Step) -> None:
-    """Follow dx/dt = dV/dx by the two-step Adams-Bashforth rule, which keeps an orbit closed."""
-    slope = own.ev[0] - own.ev[1]
-    ahead = slope if step.t == 0 else 1.5 * slope - 0.5 * own.last_slope[0]
-    own.last_slope[0] = slope
-    own.policy[0] = min(max(own.policy[0] + length * ahead, 0.0), 1.0)
-    own.policy[1] = 1.0 - own.policy[0]
-
-
-@kernel
-def learn_iga(memory: Floats, settings: Floats, step: Step) -> None:
-    (eta,) = settings
-    own = tables(memory[step.state], step)
-    evaluate_actions(own, step)
-    integrate(own, eta, step)
-
-
-@kernel
-def learn_wolf_iga(memory: Floats, settings: Floats, step: Step) -> None:
-    eta, l_min, l_max = settings
-    own = tables(memory[step.state], step)
-    evaluate_actions(own, step)
-    step.winning = dot(own.policy, own.ev) > dot(own.equilibrium, own.ev)
-    integrate(own, eta * (l_min if step.winning else l_max), step)
-
-
-def reference_equilibrium(game: Game) -> tuple[Floats, ...]:
-    """The equilibrium that WoLF-IGA judges winning by: the most mixed one."""
-    return min(nash_equilibria(game), key=lambda profile: sum(own @ own for own in profile))
-
-
-class GradientAscent(Learner):
-    id = "gradient_ascent"
-    title = "Gradient ascent"
-    summary = "Takes a finite step up the gradient of its expected payoff."
-    needs: ClassVar[tuple[Need, ...]] = (Need.POLICIES, Need.PAYOFFS, Need.ONE_STATE)
-    reads: ClassVar[tuple[str, ...]] = ("eta",)
-    tables = staticmethod(tables)
-    learn = staticmethod(learn_finite)
-    card = Card(
-        rule=(r"x \leftarrow x + \eta\, \frac{\partial V(x, y)}{\partial x}",),
-        pseudocode=(SEEING, r"Step $\eta$ up the slope, and go back to the nearest valid policy."),
-        source="Singh, Kearns and Mansour (2000).",
-        departures="With more than two actions, it projects the step onto the simplex.",
-        theory=Theory("yes", "no", "yes"),
-    )
-
-    eta: Annotated[
-        Annotated[float, Field(ge=0, le=1e150)] | None,
-        Setting(
-            "η",
-            "Step size",
-            "How far the policy moves for each unit of slope.",
-            low=1e-6,
-            high=0.1,
-            per_payoff=True,
-        ),
-    ] = None
-    start: Start = None
-
-    def defaults(self, game: Game, seat: int) -> dict[str, Any]:
-        return {"eta": float(f"{1e-4 / game.reward_spread(seat):.2g}")}
-
-    def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
-        return {"policy": self.start, "payoffs": stage_game(game).payoffs[seat].ravel()}
-
-    def worked(self, update: Update) -> list[Line]:
-        words = "Against the others' policies, each of its actions has this expected payoff."
-        stepped = rf"\eta = {number(update.rates['eta'])}, \quad " + change(
-            r"\pi", update, "policy"
-        )
-        return [
-            Line(words, f"EV = {vector(update.after['ev'])}"),
-            Line(
-                "The policy steps up that slope. What was really played does not matter.", stepped
-            ),
-        ]
-
-
-class IGA(GradientAscent):
-    id = "iga"
-    title = "IGA"
-    summary = "Gradient ascent in the limit of infinitely small steps."
-    needs: ClassVar[tuple[Need, ...]] = (*GradientAscent.needs, Need.TWO_PLAYERS, Need.TWO_ACTIONS)
-    learn = staticmethod(learn_iga)
-    card = Card(
-        rule=(r"\frac{dx}{dt} = \frac{\partial V(x, y)}{\partial x} = u\,y + r_{12} - r_{22}",),
-        pseudocode=(SEEING, r"Follow the slope for a time $\eta$, staying between 0 and 1."),
-        source=GradientAscent.card.source,
-        departures="A computer cannot take infinitely small steps: a second-order integrator "
-        "(Adams-Bashforth) follows the path, so that orbits stay closed.",
-        theory=Theory("yes", "mean payoffs only", "yes"),
-    )
-
-    def defaults(self, game: Game, seat: int) -> dict[str, Any]:
-        return {"eta": float(f"{2e-5 / game.reward_spread(seat):.2g}")}
-
-
-Pace = Annotated[float, Field(gt=0, le=1000)]
-
-
-class WoLFIGA(IGA):
-    id = "wolf_iga"
-    title = "WoLF-IGA"
-    summary = "IGA that moves slowly while it beats its equilibrium strategy, and fast when not."
-    needs = (*IGA.needs, Need.EQUILIBRIUM)
-    judges_winning = True
-    reads = ("eta", "l_min", "l_max")
-    learn = staticmethod(learn_wolf_iga)
-    card = Card(
-        rule=(
-            r"\frac{dx}{dt} = \ell\, \frac{\partial V(x, y)}{\partial x}",
-            r"\ell = \ell_{\min} \text{ if } V(x, y) > V(x^e, y), \text{ else } \ell_{\max}",
-        ),
-        pseudocode=(
-            SEEING,
-            "It is winning if its policy earns more than its equilibrium strategy $x^e$ would.",
-            r"Follow the slope at the pace $\ell_{\min}$ if winning, else $\ell_{\max}$.",
-        ),
-        source="Bowling and Veloso (2002).",
-        departures="It is integrated as IGA is. Of several equilibria it judges by the most mixed.",
-        theory=Theory("yes", "yes", "yes"),
-    )
-
-    l_min: Annotated[
-        Pace, Setting("ℓmin", "Pace when winning", "Multiplies η while winning.", low=0.1, high=10)
-    ] = 1.0
-    l_max: Annotated[
-        Pace, Setting("ℓmax", "Pace when losing", "Multiplies η while losing.", low=0.1, high=10)
-    ] = 1.5
-
-    def initial_tables(self, game: Game, seat: int) -> dict[str, Any]:
-        equilibrium = reference_equilibrium(game)[seat]
-        return super().initial_tables(game, seat) | {"equilibrium": equilibrium}
-
-    def worked(self, update: Update) -> list[Line]:
-        values, stepped = super().worked(update)
-        now, safe = (update.before[name] @ update.after["ev"] for name in ("policy", "equilibrium"))
-        words, sign, pace = ("Winning", ">", "min") if update.winning else ("Losing", r"\le", "max")
-        judged = Line(
-            f"**{words}:** it compares its policy with its equilibrium strategy.",
-            rf"V(x, y) = {number(now)} {sign} V(x^e, y) = {number(safe)} \quad\Rightarrow\quad "
-            rf"\ell_{{\{pace}}} = {number(update.rates[f'l_{pace}'])}",
-        )
-        return [values, judged, stepped]

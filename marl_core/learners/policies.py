@@ -1,13 +1,10 @@
-"""Small operations on tables and policies that the kernels share."""
+"""Small operations on tables and policies that learners share.
+
+They are loops that create no array, which makes them several times as fast as NumPy's.
+"""
 
 from marl_core.compiling import helper
 from marl_core.step import Floats, Step
-
-
-@helper
-def take(row: Floats, size: int) -> tuple[Floats, Floats]:
-    """The first `size` cells of a row, and the rest."""
-    return row[:size], row[size:]
 
 
 @helper
@@ -47,17 +44,6 @@ def make_greedy(policy: Floats, values: Floats) -> None:
 def make_pure(policy: Floats, chosen: int) -> None:
     for action in range(len(policy)):
         policy[action] = action == chosen
-
-
-@helper
-def draw(policy: Floats, luck: float, explore: float) -> int:
-    """Sample from the policy mixed with a share `explore` of uniform play."""
-    floor = explore / len(policy)
-    chosen = 0
-    for action in range(len(policy) - 1):
-        luck -= floor + (1.0 - explore) * policy[action]
-        chosen += luck >= 0
-    return chosen
 
 
 @helper

@@ -2,16 +2,15 @@
 
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from numbers import Real
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from marl_core.checks import Refusal, shown
-from marl_core.limits import MAX_PAYOFF
+from marl_core.limits import MAX_PAYOFF, MAX_STEPS
 
 SUM_TOLERANCE = 1e-6
 
@@ -45,25 +44,51 @@ def _rate_checks() -> dict[str, TypeAdapter[Any]]:
 
 @dataclass(frozen=True)
 class Setting:
-    """How a setting is shown. `low` and `high` bound its slider, not its legal values."""
+    """One of a learner's settings. `low` and `high` bound its slider, not its legal values.
 
-    symbol: str
+    A default of None leaves the choice to the learner's `defaults` for the game.
+    """
+
+    default: Any
     name: str
-    help: str
-    kind: Literal["rate", "number", "policy", "choice", "switch"] = "number"
+    check: Callable[[Any], Any]  # gives the value in its proper form, or refuses it
+    kind: Literal["rate", "number", "count", "policy", "choice", "switch"]
+    symbol: str = ""
+    help: str = ""
     low: float = 0.0
     high: float = 1.0
     scale: Literal["log", "linear", "free"] = "log"
     per_payoff: bool = False  # the slider's range is divided by the spread of the payoffs
     choices: Mapping[str, str] = field(default_factory=dict, hash=False)  # id: label
+    numbered: bool = False  # `learn` gets a choice's place in the list, and not its id
 
     @property
     def label(self) -> str:
         return f"{self.symbol} · {self.name}" if self.symbol else self.name
 
 
-def _as_rate(value: Any) -> Any:
-    return {"start": value} if isinstance(value, Real | str) else value
+def _checker(hint: Any) -> Callable[[Any], Any]:
+    adapter = functools.cache(lambda: TypeAdapter(hint))  # most are never needed
+
+    def check(value: Any) -> Any:
+        try:
+            return adapter().validate_python(
+                value.item() if isinstance(value, np.generic) else value
+            )
+        except ValidationError as error:
+            raise Refusal(error.errors()[0]["msg"].removeprefix("Input ")) from None
+
+    return check
+
+
+def _as_rate(value: Any) -> Rate:
+    """A plain number is a constant rate."""
+    if isinstance(value, Rate):
+        return value
+    parts = value if isinstance(value, dict) else {"start": value}
+    if "start" not in parts or not parts.keys() <= Rate.__annotations__.keys():
+        raise Refusal("a rate has a start, and may have a half_life and a decay")
+    return Rate(**parts)
 
 
 def probabilities(values: Any) -> tuple[float, ...]:
@@ -84,23 +109,51 @@ def uniform(count: int) -> tuple[float, ...]:
     return (1 / count,) * count
 
 
-Schedule = Annotated[Rate, BeforeValidator(_as_rate)]  # a plain number is a constant rate
-Policy = Annotated[tuple[float, ...], BeforeValidator(probabilities)]
+def rate(default: float | Rate | None, name: str, low: float = 1e-4, **look: Any) -> Any:
+    """A number from 0 to 1 that can decay. `learn` sees its value at the present step."""
+    return Setting(default, name, _as_rate, "rate", low=low, **look)
 
-# None, as a value, leaves the choice to the learner's `defaults` for the game.
-Start = Annotated[
-    Policy | None,
-    Setting("π₀", "Start policy", "How it plays in a state until it learns there.", "policy"),
-]
-Explore = Annotated[
-    Schedule | None,
-    Setting("ε", "Exploration", "The chance of a random action instead.", "rate", 0.001),
-]
-Alpha = Annotated[
-    Schedule | None,
-    Setting("α", "Learning rate", "How far a Q-value moves towards its target.", "rate", 1e-4),
-]
-InitialQ = Annotated[
-    Annotated[float, Field(ge=-MAX_PAYOFF, le=MAX_PAYOFF)] | None,
-    Setting("Q₀", "Initial Q-value", "A high value makes untried actions tempting.", scale="free"),
-]
+
+def _slider_round(default: float | None) -> dict[str, Any]:
+    if default and default > 0:
+        return {"low": default / 100, "high": default * 100}
+    return {"scale": "free"}
+
+
+def number(
+    default: float | None,
+    name: str,
+    legal: Mapping[str, float] | None = None,
+    **look: Any,
+) -> Any:
+    """`legal` bounds its values, as `{"gt": 0, "le": 1}`. `low` and `high` bound its slider."""
+    bounds: dict[str, Any] = {"ge": -MAX_PAYOFF, "le": MAX_PAYOFF} if legal is None else dict(legal)
+    if not {"low", "high", "scale"} & look.keys():
+        look |= _slider_round(default)
+    elif look.get("low", 0) <= 0:
+        look.setdefault("scale", "linear")
+    check = _checker(Annotated[float, Field(allow_inf_nan=False, **bounds)])
+    return Setting(default, name, check, "number", **look)
+
+
+def count(default: int, name: str, least: int = 0, **look: Any) -> Any:
+    """A whole number."""
+    check = _checker(Annotated[int, Field(ge=least, le=MAX_STEPS)])
+    look = {"low": 1, "high": max(100 * default, 10), **look}
+    return Setting(default, name, check, "count", **look)
+
+
+def switch(default: bool, name: str, **look: Any) -> Any:
+    return Setting(default, name, _checker(bool), "switch", **look)
+
+
+def choice(default: str, name: str, among: Iterable[str], **look: Any) -> Any:
+    """One of a few words. A dict gives each a label for the menu."""
+    choices = dict(among) if isinstance(among, Mapping) else {word: word for word in among}
+    check = _checker(Literal[tuple(choices)])
+    return Setting(default, name, check, "choice", choices=choices, **look)
+
+
+def chances(name: str, check: Callable[[Any], Any] = probabilities, **look: Any) -> Any:
+    """A chance for each action, by default all alike. A table can start from it."""
+    return Setting(None, name, check, "policy", **look)

@@ -26,7 +26,7 @@ RATIONAL_ABOVE, CONVERGENT_BELOW, MIXED_ABOVE = 0.9, 0.1, 0.25
 
 
 def tested_learners() -> list[str]:
-    return [id for id, learner in REGISTRY.items() if learner.card.theory]
+    return [id for id, learner in REGISTRY.items() if learner.learns]
 
 
 def _starting(learner: Learner, start: tuple[float, float]) -> Learner:

@@ -135,13 +135,13 @@ def _hill_climbers(wolf_phc: WoLFPHC) -> dict[str, Learner]:
     if not isinstance(wolf_phc, WoLFPHC):
         raise Refusal(f"wolf_phc must be a learners.WoLFPHC, not {shown(wolf_phc)}")
     wolf = wolf_phc.resolved(games.soccer(), 0)
-    assert wolf.delta and wolf.ratio
-    if (losing := wolf.delta.start * wolf.ratio) > 1:
+    delta = dict(wolf)["delta"]
+    if (losing := delta.start * wolf.ratio) > 1:
         raise Refusal(
             f"PHC(L) steps by WoLF's delta times its ratio, and {losing:g} is more than 1"
         )
     slow = PHC(**{name: value for name, value in wolf if name != "ratio"})
-    return {"PHC(W)": slow, "PHC(L)": slow.but(delta=dataclasses.replace(wolf.delta, start=losing))}
+    return {"PHC(W)": slow, "PHC(L)": slow.but(delta=dataclasses.replace(delta, start=losing))}
 
 
 def _seminar_bar(bars: list[_Bar], judge: str, challenger: Learner, index: int) -> Rows:

@@ -28,13 +28,14 @@ but not prove it.
 
 
 def _everyone() -> tuple[Learner, ...]:
-    return tuple(learners.REGISTRY[id]() for id in properties.tested_learners())
+    kinds = (learners.REGISTRY[id] for id in properties.tested_learners())
+    return tuple(kind() for kind in kinds)
 
 
 def _theory(learner: Learner) -> Theory:
-    if not learner.card.theory:
+    if not learner.learns:
         raise Refusal(f"{learner.title} does not learn, so it has no row in this table")
-    return learner.card.theory
+    return learner.card.theory or Theory("?", "?", "?")
 
 
 class ClosingTable(Exhibit):

@@ -50,9 +50,8 @@ class Insides(OfWatchedState):
             words += f" Its tables are those after ({games.joint_action_names(game)[self.state]})."
         sizes = [
             f"{rounded(outcomes.measure(run, f'noise{seat + 1}'), game.reward_spread(seat))} for "
-            f"{player}"
-            for seat, player in enumerate(game.player_names)
-            if "q" in run.tables(seat)
+            f"{game.player_names[seat]}"
+            for seat in insides.valuing_seats(run)
         ]
         if sizes:
             words += f" Late in the run a target misses its Q-value by about {listed(sizes)}."
@@ -63,9 +62,8 @@ class Insides(OfWatchedState):
 
         game = self.experiment.game
         series = [
-            (name, insides.entry_names(self.experiment, self.inside, name, own.shape[1]), own)
-            for name, own in run.tables(self.inside).items()
-            if name not in insides.BOOKKEEPING and own.size
+            (name, own.entry_names(game, self.inside), run.tables(self.inside)[name])
+            for name, own in insides.shown_tables(self.experiment, self.inside).items()
         ]
         series.append(("share_of_play", games.joint_action_names(game), insides.joint_shares(run)))
         series.append(("noise", list(game.player_names), np.transpose(run.target_errors)))

@@ -1,6 +1,5 @@
 """A learner's reference card, made from its definition."""
 
-import inspect
 from typing import Any
 
 from marl_core import learners
@@ -8,6 +7,7 @@ from marl_core.learners import Setting
 from marl_core.studies.runner import as_table
 from marl_exhibits.display import Columns, Display, Markdown
 from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.sources import code_of
 from marl_exhibits.tasks import Results
 from marl_exhibits.words import short
 
@@ -23,7 +23,7 @@ class LearnerCard(Exhibit):
         return {}
 
     def display(self, results: Results) -> Display:
-        learner = learners.REGISTRY[self.learner]
+        learner = type(learners.from_dict({"id": self.learner}))
         card = learner.card
         rule = [f"$$\n{equation}\n$$" for equation in card.rule]
         rule.append("\n".join(f"{n}. {line}" for n, line in enumerate(card.pseudocode, 1)))
@@ -39,38 +39,22 @@ class LearnerCard(Exhibit):
             )
             heading = "| Setting | In Python | Slider | Meaning |", "|-|-|-|-|"
             facts.append("\n".join([*heading, *rows]))
-        facts.append(f"**Source.** {card.source}")
+        if card.source:
+            facts.append(f"**Source.** {card.source}")
         if card.departures:
             facts.append(f"**Our choices.** {card.departures}")
-        code = "\n\n".join(source_of(own) for own in (learner.learn, learner.act) if own)
+        code = code_of(learner)
         return Display(
             f"{learner.title}: {learner.summary}",
             notes=[
                 Columns([Markdown("\n\n".join(rule))], [Markdown("\n\n".join(facts))]),
-                Markdown(f"**The code that runs**\n\n```python\n{code}```"),
+                Markdown(f"**The code that runs**\n\n````python\n{code}````"),
             ],
             table=(lambda: as_table(settings)) if settings else None,
         )
 
 
-def source_of(function: Any) -> str:
-    """A kernel, then every helper of the learners that it calls."""
-    found: dict[str, str] = {}
-
-    def visit(callee: Any) -> None:
-        plain = getattr(callee, "py_func", callee)
-        if inspect.isfunction(plain) and ".solvers." not in plain.__module__:
-            key = f"{plain.__module__}.{plain.__name__}"
-            if key not in found:
-                found[key] = inspect.getsource(plain)
-                for name in plain.__code__.co_names:
-                    visit(plain.__globals__.get(name))
-
-    visit(function)
-    return "\n\n".join(found.values())
-
-
 def _range(setting: Setting) -> str:
-    if setting.kind in ("rate", "number") and setting.scale != "free":
+    if setting.kind in ("rate", "number", "count") and setting.scale != "free":
         return f"{short(setting.low)} to {short(setting.high)}"
     return ", ".join(setting.choices)

@@ -7,15 +7,17 @@ import numpy as np
 
 from marl_core import games
 from marl_core.inspector import Moment
-from marl_core.learners import Update
+from marl_core.learners import Learner, Update
 from marl_core.step import Floats
 from marl_core.studies.runner import Rows, as_table
 from marl_exhibits.display import Block, Display, Html, Markdown, Pick
 from marl_exhibits.fields import Index, Steps, among
 from marl_exhibits.kinds.of_experiments import OfMatrixRun
 from marl_exhibits.scenes import html_tables
-from marl_exhibits.scenes.insides import BOOKKEEPING, entry_names, title_of
+from marl_exhibits.scenes.insides import shown_tables
+from marl_exhibits.sources import code_of
 from marl_exhibits.tasks import MOMENTS, MomentsOf, Results, Stages
+from marl_exhibits.words import plain
 
 
 class OneUpdate(OfMatrixRun):
@@ -68,15 +70,15 @@ class OneUpdate(OfMatrixRun):
             layout = "aligned" if "&" in latex else "gathered"
             equation = rf"\begin{{{layout}}} {latex} \end{{{layout}}}"
             blocks.append(Markdown(f"{number}\\. {words}\n\n$$\n{equation}\n$$"))
-        return blocks or [Markdown(learner.summary)]
+        return blocks or _from_its_code(learner, update)
 
     def _tables(self, update: Update) -> Iterator[tuple[str, list[str], Floats, Floats]]:
-        for name, before in update.before.items():
-            if name not in BOOKKEEPING and len(before):
-                entries = entry_names(self.experiment, self.inside, name, len(before))
-                yield name, entries, before, update.after[name]
+        for name, table in shown_tables(self.experiment, self.inside).items():
+            entries = table.entry_names(self.experiment.game, self.inside)
+            yield name, entries, update.before[name], update.after[name]
 
     def _changes(self, update: Update) -> Iterator[str]:
+        titles = self.experiment.learners[self.inside].tables()
         for name, entries, before, after in self._tables(update):
             shown = np.flatnonzero((before != after) | (len(after) <= 9))[:16]
             cells = [
@@ -86,7 +88,7 @@ class OneUpdate(OfMatrixRun):
                 ]
                 for i in shown
             ]
-            caption = title_of(name) + (" (changed entries)" if len(shown) < len(after) else "")
+            caption = titles[name].title + (" (changed entries)" if len(shown) < len(after) else "")
             if cells:
                 rows = [entries[i] for i in shown]
                 yield html_tables.table(caption, rows, ["before", "after"], cells)
@@ -97,3 +99,15 @@ class OneUpdate(OfMatrixRun):
             for name, *columns in self._tables(update)
             for entry, old, new in zip(*columns, strict=True)
         ]
+
+
+def _from_its_code(learner: Learner, update: Update) -> list[Block]:
+    """For a learner without worked lines: its code, and the numbers that went through it."""
+    if not learner.learns:
+        return [Markdown(plain(learner.summary))]
+    values = {f"self.{name}": value for name, value in update.rates.items()} | update.variables
+    texts = (np.array2string(np.asarray(own), precision=6, threshold=12) for own in values.values())
+    cells = ([html_tables.cell(text)] for text in texts)
+    numbers = html_tables.table("At the end of this step", list(values), ["value"], cells)
+    code = Markdown(f"````python\n{code_of(type(learner))}````")
+    return [code, Html(html_tables.side_by_side([numbers]))]

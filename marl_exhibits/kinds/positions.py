@@ -3,14 +3,13 @@
 from typing import Any, Self, cast
 
 from marl_core import solvers
-from marl_core.games import Game, GridGame
+from marl_core.games import Game, GridGame, joint_action_names
 from marl_core.learners import Perfect
 from marl_core.studies.runner import Rows, as_table
 from marl_exhibits.display import Display, Pick
 from marl_exhibits.fields import Index, among
 from marl_exhibits.kinds.of_experiments import OfCheckpoint
 from marl_exhibits.scenes import pieces, positions
-from marl_exhibits.scenes.insides import entry_names
 from marl_exhibits.tasks import Results
 from marl_exhibits.words import listed
 
@@ -67,6 +66,13 @@ class Positions(OfCheckpoint):
         cell = pick["row"], pick["column"]
         return self.but(state=pieces.moved(self.game, self.position, self.piece, cell))
 
+    def _entry_names(self, source: str, name: str) -> list[str]:
+        if name == "value":
+            return [""]
+        if (source, name) == ("exact", "q"):
+            return joint_action_names(self.game)
+        return self.experiment.learners[self.seat].tables()[name].entry_names(self.game, self.seat)
+
     def _rows(self, source: str, tables: positions.Tables) -> Rows:
         """The stage game here, and the policy and value with the piece in each cell."""
         rows = []
@@ -77,7 +83,7 @@ class Positions(OfCheckpoint):
             for name in ("policy", "value", "q") if here else ("policy", "value"):
                 if state >= 0 and name in tables:
                     values = tables[name][state].reshape(-1).tolist()
-                    entries = entry_names(self.experiment, self.seat, name, len(values))
+                    entries = self._entry_names(source, name)
                     rows += [
                         where | {"table": name, "entry": entry, "value": value}
                         for entry, value in zip(entries, values, strict=True)

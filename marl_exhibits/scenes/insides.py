@@ -1,12 +1,13 @@
 """A learner's tables over time."""
 
+import dataclasses
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
-from marl_core import Experiment, Run, games
-from marl_core.learners.joint_action import JointActionLearner
-from marl_core.learners.policies import other_seats
+from marl_core import Experiment, Run
+from marl_core.learners.tables import Table, opponent_on
 from marl_core.step import Floats
 from marl_exhibits.scenes.charts import action_lines, chart, heat_map, joint_map, line
 from marl_exhibits.scenes.palette import SHAPES, player_color
@@ -14,39 +15,7 @@ from marl_exhibits.scenes.runs import smoothed
 from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
 from marl_exhibits.scenes.spaces import subject_of
 
-TITLES = {
-    "policy": "Policy",
-    "q": "Q-values",
-    "ev": "Expected value of each action",
-    "average_policy": "Average policy",
-    "values": "Value of the stage game",
-    "joint_policy": "Correlated equilibrium",
-    "conditional_model": "Model, given its own action",
-    "regrets": "Regrets",
-    "model": "Opponent model",
-}
-BOOKKEEPING = {"visits", "tries", "payoffs", "reward_range", "last_slope", "equilibrium"}
-BOOKKEEPING |= {"later_policy", "worst_opponent", "values"}
-
-
-def title_of(table: str) -> str:
-    return TITLES.get(table, table.replace("_", " ").capitalize())
-
-
-def entry_names(experiment: Experiment, seat: int, table: str, width: int) -> list[str]:
-    game = experiment.game
-    actions, joints = game.action_names[seat], games.joint_action_names(game)
-    if table in ("model", "second_model"):
-        return list(game.action_names[other_seats(seat)[table == "second_model"]])
-    if table == "regrets":
-        return [f"{played} → {instead}" for played in actions for instead in actions]
-    if width == len(actions):
-        return list(actions)
-    if width == len(joints):
-        return joints
-    if width == game.players * len(joints):
-        return [f"Q{player + 1}({joint})" for player in range(game.players) for joint in joints]
-    return [str(entry + 1) for entry in range(width)]
+MOST_CELLS = 600  # a larger table would be a blur
 
 
 def _legible(run: Run, seat: int) -> Floats:
@@ -56,37 +25,62 @@ def _legible(run: Run, seat: int) -> Floats:
     return np.transpose([smoothed(chances, over=100) for chances in run.trails[seat].T])
 
 
+def shown_tables(experiment: Experiment, seat: int) -> dict[str, Table]:
+    learner = experiment.learners[seat]
+    places = learner.layout(experiment.game, seat).places
+    return {
+        name: own
+        for name, own in learner.tables().items()
+        if places[name].entries and not own.hidden
+    }
+
+
+def _lines(run: Run, seat: int, table: Table, values: Floats) -> Panel:
+    game, within = run.experiment.game, (0, 1) if table.chances else None
+    lines = action_lines(values, table.entry_names(game, seat))
+    other = opponent_on(table.axes[0], seat) if table.chances and table.axes else None
+    if other is None:
+        return chart(table.title, lines, within)
+    real = action_lines(_legible(run, other), [""] * len(lines))
+    title = f"Model of {game.player_names[other]} (dashed: real)"
+    return chart(title, lines + [own | {"dashed": True} for own in real], within)
+
+
+def _panels(run: Run, seat: int, table: Table, values: Floats) -> Iterator[Panel]:
+    """The picture that fits a table's axes."""
+    game, color = run.experiment.game, player_color(seat)
+    if table.axes == ("players", "joint actions"):
+        for player, own in enumerate(np.split(values, game.players, axis=1)):
+            if player == seat or own.shape[1] <= 9:
+                title = f"{table.title} of {game.player_names[player]}"
+                yield joint_map(title, game, own, color=player_color(player))
+    elif table.axes == ("joint actions",):
+        yield joint_map(
+            table.title, game, values.round(3) if table.chances else values, color=color
+        )
+    elif len(table.axes) < 2:
+        yield _lines(run, seat, table, values)
+    elif values.shape[1] <= MOST_CELLS:
+        rows, *rest = table.labels(game, seat)
+        columns = [", ".join(names) for names in itertools.product(*rest)]
+        words = table.axis_titles or [str(axis).capitalize() for axis in table.axes]
+        titles = {"rowTitle": words[0], "columnTitle": ", ".join(words[1:])}
+        yield heat_map(table.title, values, rows, columns, color=color, **titles)
+
+
 def _tables(run: Run, seat: int) -> Iterator[Panel]:
-    game, learner = run.experiment.game, run.experiment.learners[seat]
-    actions, joints = game.action_names[seat], run.joint_counts.shape[1]
-    tables = run.tables(seat) | {"policy": _legible(run, seat)}
-    for name, values in tables.items():
-        width = values.shape[1]
-        if name in BOOKKEEPING or not width:
-            continue
-        if name == "q" and isinstance(learner, JointActionLearner):
-            whose = range(game.players) if width > joints else [seat]
-            for player, own in zip(whose, np.split(values, len(whose), axis=1), strict=True):
-                if player == seat or joints <= 9:
-                    title = f"Stage game: Q of {game.player_names[player]}"
-                    yield joint_map(title, game, own, color=player_color(player))
-        elif name in ("model", "second_model"):
-            other = other_seats(seat)[name == "second_model"]
-            lines = action_lines(values, game.action_names[other])
-            real = action_lines(_legible(run, other), [""] * width)
-            title = f"Model of {game.player_names[other]} (dashed: real)"
-            yield chart(title, lines + [own | {"dashed": True} for own in real], (0, 1))
-        elif name == "regrets":
-            titles = {"rowTitle": "It played", "columnTitle": "It could have played"}
-            yield heat_map("Regrets", values, actions, actions, color=player_color(seat), **titles)
-        elif width == len(actions):
-            within = (0, 1) if name.endswith("policy") else None
-            averaged = name == "policy" and values is not run.trails[seat]
-            yield chart(
-                title_of(name) + ", averaged" * averaged, action_lines(values, actions), within
-            )
-        elif width == joints:
-            yield joint_map(title_of(name), game, values.round(3))
+    policy, *others = shown_tables(run.experiment, seat).items()
+    chances = _legible(run, seat)
+    title = "Policy" if chances is run.trails[seat] else "Policy, averaged"
+    yield _lines(run, seat, dataclasses.replace(policy[1], title=title), chances)
+    for name, table in others:
+        yield from _panels(run, seat, table, run.tables(seat)[name])
+
+
+def valuing_seats(run: Run) -> list[int]:
+    """Those whose learner reports how far its targets miss."""
+    seats = range(run.experiment.game.players)
+    return [seat for seat in seats if run.target_errors[seat].any()]
 
 
 def joint_shares(run: Run) -> Floats:
@@ -100,8 +94,7 @@ def insides(run: Run, seat: int) -> Scene:
     shares = joint_shares(run).round(3)
     panels = [*_tables(run, seat), joint_map("Share of play so far", game, shares)]
 
-    valuing = [own for own in range(game.players) if "q" in run.tables(own)]
-    if valuing:
+    if valuing := valuing_seats(run):
         labels = {own: f"{own + 1}: {learners[own].title}" for own in valuing}
         noise = [
             line(smoothed(run.target_errors[own]), player_color(own), label, shape=SHAPES[own])

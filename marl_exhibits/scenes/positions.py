@@ -15,6 +15,7 @@ from marl_exhibits.scenes.palette import player_color
 from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
 
 Tables = dict[str, Any]
+Q_AXES = [("actions",), ("joint actions",), ("players", "joint actions")]  # that can be drawn here
 
 
 def states_with(game: Game, state: int, piece: int) -> Any:
@@ -79,6 +80,8 @@ def position(
     """As one seat sees it, with its values for each cell that a piece could be put in."""
     game = experiment.game
     tables, player = checkpoint.tables[seat], game.player_names[seat]
+    if "q" in tables and experiment.learners[seat].tables()["q"].axes not in Q_AXES:
+        tables = {name: own for name, own in tables.items() if name != "q"}
     title = f"{player}: {experiment.learners[seat].title} after {checkpoint.step:,} steps"
     learned = _board(game, title, state, piece, seat, tables)
     q_values = _q_values(game, state, seat, tables, f"Its stage game: {player}'s Q-values")

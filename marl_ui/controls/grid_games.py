@@ -1,6 +1,7 @@
 """Choosing a grid world, and what its tables will cost."""
 
 import functools
+import math
 from typing import Any
 
 import streamlit as st
@@ -68,10 +69,10 @@ def table_sizes(experiment: Experiment) -> None:
     for seat, (learner, entries) in enumerate(
         zip(experiment.learners, table_entries(experiment), strict=True)
     ):
-        q = learner.layout(game, seat).get("q", slice(0, 0))
+        q = learner.layout(game, seat).places.get("q")
         rows.append(learner.title)
         sizes = (
-            short(game.state_count * (q.stop - q.start)),
+            short(math.prod(q.shape) if q else 0),
             short(entries),
             f"{8 * entries / 1e6:.2g}" if entries < 1e7 else f"{8 * entries / 1e6:.0f}",
         )

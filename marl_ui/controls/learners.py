@@ -52,7 +52,7 @@ def learner_settings(screen: PageScreen[Tunable]) -> None:
     widgets.buttons("Settings of", whose, names, screen.setter("whose"), width="stretch")
     own = experiment.learners[0 if whose == "all" else int(whose[1]) - 1].settings()
     rare = [name for name in own if name in ("start", "initial_q")]
-    for name in reversed([name for name in own if name not in rare]):
+    for name in [name for name in own if name not in rare]:
         if own[name].kind != "policy":
             setting(screen, f"{whose}.{name}")
 

@@ -25,7 +25,8 @@ def _settings(experiment: Experiment) -> Tuning:
     return {"steps": experiment.steps, "seed": experiment.seed} | {
         _key(seat, own, name): value
         for seat, own in enumerate(experiment.learners)
-        for name, value in own.model_dump(mode="json").items()
+        for name, value in own.to_dict().items()
+        if name != "id"
     }
 
 

@@ -69,7 +69,7 @@ def test_junk_in_a_game(data, base):
 @TRIES
 @given(st.data(), st.sampled_from(list(L.REGISTRY)))
 def test_junk_in_a_learner(data, id):
-    description = data.draw(spoiled({"id": id}, L.REGISTRY[id].model_fields))
+    description = data.draw(spoiled({"id": id}, L.REGISTRY[id].settings()))
     with contextlib.suppress(Refusal):
         Experiment(PENNIES, [L.from_dict(description)] * 2).to_json()
 

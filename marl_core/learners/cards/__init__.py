@@ -1,8 +1,8 @@
 """What a learner says about itself: its reference card, and one update with numbers in it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat
 
 from marl_core.step import Floats
 
@@ -14,15 +14,6 @@ class Theory(NamedTuple):
     convergent: str
     mixed: str
     remark: str = ""  # where a finite run may say otherwise
-
-
-@dataclass(frozen=True)
-class Card:
-    rule: tuple[str, ...]  # LaTeX
-    pseudocode: tuple[str, ...]  # Markdown
-    source: str
-    departures: str = ""
-    theory: Theory | None = None  # None for a player that does not learn
 
 
 class Update(NamedTuple):
@@ -38,11 +29,22 @@ class Update(NamedTuple):
     winning: bool
     before: dict[str, Floats]
     after: dict[str, Floats]
+    variables: dict[str, Any]  # of `learn` at its end, unless the learner is a tuned one
 
 
 class Line(NamedTuple):
     words: str
     latex: str
+
+
+@dataclass(frozen=True)
+class Card:
+    rule: tuple[str, ...] = ()  # LaTeX
+    pseudocode: tuple[str, ...] = ()  # Markdown
+    source: str = ""
+    departures: str = ""
+    theory: Theory | None = None  # what is known of it, if anything
+    worked: Callable[[Update], list[Line]] = lambda _: []
 
 
 def number(value: SupportsFloat) -> str:

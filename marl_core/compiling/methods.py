@@ -1,0 +1,43 @@
+"""Named tuples with methods that compiled code can call."""
+
+import collections
+from typing import Any
+
+import numba
+from numba.core.typing import templates
+from numba.extending import lower_builtin
+
+
+def named_tuple(name: str, fields: Any, methods: dict[str, Any], options: dict[str, Any]) -> Any:
+    """Each method is compiled with these options, and is also there for plain Python."""
+    base = collections.namedtuple(name, fields)  # type: ignore[misc]
+    compiled = {method: _callable(numba.njit(**options)(own)) for method, own in methods.items()}
+    return type(name, (base,), {"__slots__": (), "_compiled": compiled, **methods})
+
+
+def _callable(dispatcher: Any) -> Any:
+    """Tell Numba how a call of the bound method is typed, and how it is made."""
+
+    class Call(templates.AbstractTemplate):  # type: ignore[misc]
+        key = object()
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            function = numba.types.Dispatcher(dispatcher)
+            return function.get_call_type(
+                self.context, (self.this, *arguments), keywords
+            ).as_method()
+
+    @lower_builtin(Call.key, numba.types.VarArg(numba.types.Any))
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.get_function(numba.types.Dispatcher(dispatcher), signature)(builder, values)
+
+    return Call
+
+
+@templates.infer_getattr
+class _Methods(templates.AttributeTemplate):  # type: ignore[misc]
+    key = numba.types.BaseNamedTuple
+
+    def generic_resolve(self, own: Any, name: str) -> Any:
+        call = getattr(own.instance_class, "_compiled", {}).get(name)
+        return call and numba.types.BoundFunction(call, own)

@@ -1,0 +1,94 @@
+"""The few things that compiled code does with raw addresses."""
+
+import functools
+import math
+from typing import Any
+
+import numba
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import impl_ret_borrowed
+from numba.extending import intrinsic, lower_builtin, overload, type_callable
+from numba.np.arrayobj import populate_array
+
+
+@functools.cache
+def address_of(function: Any, signature: Any) -> Any:
+    """Where a kernel's machine code lies, for `call`.
+
+    Given the kernel itself, Numba would look this up at every entry, under a lock that all
+    threads share: then one starved background thread holds up every page.
+    """
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = function.get_compile_result(signature)
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+def call(function: Any, *arguments: Any) -> None:
+    """Call what `address_of` gave, so that the caller compiles once for all such kernels."""
+    function(*arguments)
+
+
+@intrinsic
+def _call_address(_typing: Any, address: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        convention, kinds = context.call_conv, tuple(arguments)
+        pointer = convention.get_function_type(numba.void, kinds).as_pointer()
+        callee, given = (
+            builder.inttoptr(values[0], pointer),
+            cgutils.unpack_tuple(builder, values[1]),
+        )
+        status, _ = convention.call_function(builder, callee, numba.void, kinds, given)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return numba.void(address, arguments), generate
+
+
+@overload(call, jit_options={"forceinline": True}, strict=False)
+def _call(function: Any, *arguments: Any) -> Any:
+    return lambda function, *arguments: _call_address(function, arguments)
+
+
+def carve(memory: Any, first: int, shape: tuple[int, ...]) -> Any:
+    """A table that lies in `memory` from `first` on. Compiled, it counts no references."""
+    return memory[first : first + math.prod(shape)].reshape(shape)
+
+
+@type_callable(carve)
+def _type_carved(_typing: Any) -> Any:
+    def typer(memory: Any, first: Any, shape: Any) -> Any:
+        lengths = types.UniTuple(types.intp, len(shape))
+        return types.Array(types.float64, len(shape), "C")(memory, types.intp, lengths)
+
+    return typer
+
+
+@lower_builtin(carve, types.Array, types.intp, types.UniTuple)
+def _carve(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    whole = context.make_array(signature.args[0])(context, builder, values[0])
+    sizes = cgutils.unpack_tuple(builder, values[2])
+    strides = [context.get_constant(types.intp, 8)]
+    for size in reversed(sizes[1:]):
+        strides.insert(0, builder.mul(strides[0], size))
+    table = context.make_array(signature.return_type)(context, builder)
+    populate_array(table, builder.gep(whole.data, [values[1]]), sizes, strides, 8, None)
+    return table._getvalue()
+
+
+def read_only(array: Any) -> Any:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+@type_callable(read_only)
+def _type_read_only(_typing: Any) -> Any:
+    return lambda array: array.copy(readonly=True)
+
+
+@lower_builtin(read_only, types.Array)
+def _read_only(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return impl_ret_borrowed(context, builder, signature.return_type, values[0])

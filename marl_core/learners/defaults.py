@@ -1,0 +1,99 @@
+"""The settings that suit each kind of game. docs/methods.md has them as a table."""
+
+from typing import Any
+
+from marl_core.games import Game
+from marl_core.learners.settings import Rate
+
+Defaults = dict[str, Any]
+
+# Littman multiplies alpha by 0.9999954 at each step, which leaves 0.01 after a million.
+LITTMAN_ALPHA = Rate(1.0, half_life=150_684, decay="geometric")
+
+
+def is_large(game: Game) -> bool:
+    """Too large to be covered by a little exploring on the side."""
+    return game.situations > 10_000
+
+
+def explore(game: Game) -> float | Rate:
+    if not game.episodic:
+        return 0.05
+    if game.zero_sum:
+        return 0.2  # Littman's
+    # It starts out wholly random, and falls later the more there is to see.
+    half_life = min(max(float(f"{6 * game.situations:.2g}"), 20_000), 25_000_000)
+    return Rate(1.0, half_life, "geometric")
+
+
+def q_learning(game: Game, seat: int) -> Defaults:
+    if game.episodic and game.zero_sum:  # Littman's
+        return {"alpha": LITTMAN_ALPHA, "initial_q": game.reward_ranges[seat][1]}
+    if game.episodic:
+        return {"alpha": 0.1, "initial_q": 0.0}
+    alpha = Rate(0.1, 100_000) if game.state_count > 1 else Rate(0.01, 1_000_000)
+    return {"alpha": alpha, "initial_q": 0.0}
+
+
+def hill_climbing(game: Game, seat: int) -> Defaults:
+    if game.episodic and game.zero_sum:
+        alpha, delta, ratio = Rate(1.0, 50_000), Rate(0.01, 100_000), 4
+    elif game.episodic and is_large(game):
+        return q_learning(game, seat) | {"delta": 0.01, "ratio": 4}
+    elif game.episodic:
+        alpha, delta, ratio = Rate(0.1, 5_000), Rate(0.001, 10_000), 4
+    elif game.state_count > 1:
+        alpha, delta, ratio = Rate(0.1, 100_000), Rate(0.001, 10_000), 4
+    elif game.players > 2:
+        alpha, delta, ratio = Rate(0.1, 100_000), Rate(0.01, 100), 3
+    else:
+        alpha, delta, ratio = Rate(0.01, 1_000_000), Rate(5e-5, 20_000), 2
+    return {"alpha": alpha, "delta": delta, "ratio": ratio, "explore": 0.05, "initial_q": 0.0}
+
+
+def joint_actions(game: Game, seat: int) -> Defaults:
+    usual = q_learning(game, seat)
+    if game.episodic:
+        return usual if game.zero_sum else usual | {"alpha": 0.3}
+    # A joint action fixes the reward and the next state: there is no noise to average.
+    return usual | {"alpha": 1.0}
+
+
+def minimax(game: Game, seat: int) -> Defaults:
+    if game.episodic and not game.zero_sum:
+        # Noise in the Q-values makes a solver hop between equilibria, so the rate falls.
+        alpha = Rate(1.0, max(float(f"{4 * game.situations:.1g}"), 5_000))
+        return joint_actions(game, seat) | {"alpha": alpha}
+    return joint_actions(game, seat)
+
+
+def equilibria(game: Game, seat: int) -> Defaults:
+    # Tables that start at 0 stay each other's negative in a zero-sum game.
+    return minimax(game, seat) | {"initial_q": 0.0}
+
+
+def jal(game: Game, seat: int) -> Defaults:
+    # A model that remembers the random play of early training deadlocks the gridworld.
+    return joint_actions(game, seat) | {"forgetting": 0.001 if game.episodic else 0.0}
+
+
+def cjal(game: Game, seat: int) -> Defaults:
+    usual = joint_actions(game, seat)
+    if game.state_count == 1:  # exploring for ever breaks the cooperation that it is known for
+        return usual | {"explore": 0.0}
+    if game.episodic and not game.zero_sum and not is_large(game):
+        return usual | {"alpha": 0.1, "explore": Rate(1.0, 5_000)}
+    return usual
+
+
+def no_exploring(game: Game, seat: int) -> Defaults:
+    """For a learner that knows what each action pays, or has trembles of its own."""
+    return {"explore": 0.0}
+
+
+def gradient_ascent(game: Game, seat: int) -> Defaults:
+    return {"explore": 0.0, "eta": float(f"{1e-4 / game.reward_spread(seat):.2g}")}
+
+
+def iga(game: Game, seat: int) -> Defaults:
+    return {"explore": 0.0, "eta": float(f"{2e-5 / game.reward_spread(seat):.2g}")}

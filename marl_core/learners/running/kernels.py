@@ -1,0 +1,127 @@
+"""A learner's methods as kernels. There, `self` and `step` are named tuples of views and numbers.
+
+For a learner with a rate `alpha` and a table `q`, the kernel that is written and compiled is:
+
+    def learn(memory, settings, step):
+        table0 = carve(memory, 0, (step.state_count, step.action_count))
+        table1 = carve(memory, table0.size, (step.state_count, step.action_count))
+        Own(table0, table1, settings[0], settings[1]).learn(Seen(step.state, ...))
+"""
+
+import functools
+import inspect
+import types
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+
+from marl_core.chance import random
+from marl_core.compiling import helper, kernel
+from marl_core.compiling.fingerprints import fingerprint, names_in
+from marl_core.compiling.methods import named_tuple
+from marl_core.compiling.pointers import carve, read_only
+from marl_core.learners.base import Learner
+from marl_core.learners.policies import other_seats
+from marl_core.learners.running import guards
+from marl_core.learners.running.reading import helpers_of, methods_of
+from marl_core.learners.running.sights import sights
+from marl_core.step import Step
+
+_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_TUNED = _INNER | {"forceinline": True, "_nrt": False}
+_CHECKED = _INNER | {"boundscheck": True, "_nrt": True, "pipeline_class": guards.Guarded}
+
+
+def _random(step: Step) -> float:
+    return random(step.report)
+
+
+@functools.cache
+def _seeing(fields: tuple[tuple[str, str], ...]) -> tuple[str, dict[str, Any]]:
+    """The expression for a rule's `step`, and the names that it uses."""
+    seen = named_tuple(f"Seen{fingerprint(fields)}", dict(fields), {"random": _random}, _TUNED)
+    names = {"Seen": seen, "read_only": read_only, "other_seats": other_seats}
+    return f"Seen({', '.join(dict(fields).values())})", names
+
+
+def seer(kind: type[Learner], method: str) -> Callable[[Step], Step]:
+    """From the loop's record to a rule's `step`, in plain Python."""
+    code, names = _seeing(tuple(sights(kind.needs, method).items()))
+    return eval(f"lambda step: {code}", dict(names))  # type: ignore[no-any-return]
+
+
+def setting_code(kind: type[Learner]) -> dict[str, str]:
+    """For each setting, the expression that gives its present value."""
+    codes = {}
+    for index, name in enumerate(kind.numeric_settings()):
+        about, code = kind.settings().get(name), f"settings[{index}]"
+        if about and about.kind in ("count", "choice", "switch"):
+            code = f"{'bool' if about.kind == 'switch' else 'int'}({code})"
+        if about and about.kind == "choice" and not about.numbered:
+            code = f"{tuple(about.choices)!r}[{code}]"
+        codes[name] = code
+    return codes
+
+
+def constants_of(kind: type[Learner]) -> dict[str, Any]:
+    """Plain values in the class that its rule reads."""
+    names = (name for method in methods_of(kind).values() for name in names_in(method))
+    found = {name: inspect.getattr_static(kind, name, None) for name in names if name[0] != "_"}
+    plain = (int, float, str, tuple, np.generic, np.ndarray)
+    return {name: own for name, own in found.items() if isinstance(own, plain)}
+
+
+def version_of(kind: type[Learner]) -> str:
+    shapes = tuple((name, own.shape_code) for name, own in kind.tables().items())
+    parts = methods_of(kind), constants_of(kind), setting_code(kind)
+    return fingerprint(shapes, str(kind.needs), *(tuple(own.items()) for own in parts))
+
+
+def _with_checked_helpers(function: Any, version: str, done: dict[Any, Any]) -> Any:
+    """A copy that calls compiled, bounds-checked copies of the plain functions that it uses."""
+    names = dict(function.__globals__)
+    copy = types.FunctionType(
+        function.__code__, names, function.__name__, function.__defaults__, function.__closure__
+    )
+    copy.__qualname__ = f"{function.__name__}_{version}"  # so that no two edits share a symbol
+    done[function] = numba.njit(**_CHECKED)(copy)
+    for name, called in helpers_of(function).items():
+        if called not in done:
+            _with_checked_helpers(called, version, done)
+        names[name] = done[called]
+    return copy
+
+
+@helper
+def checked_action(action: Any, count: int) -> int:
+    if not (0 <= action < count and action == int(action)):
+        raise IndexError("act must return the number of an action")
+    return int(action)
+
+
+def kernel_for(kind: type[Learner], method: str, version: str) -> Any:
+    tables, settings, constants = kind.tables(), setting_code(kind), constants_of(kind)
+    methods = methods_of(kind)
+    if not kind.tuned:
+        methods = {name: _with_checked_helpers(own, version, {}) for name, own in methods.items()}
+    options = _TUNED if kind.tuned else _CHECKED
+    own = named_tuple(f"Own{version}", [*tables, *settings, *constants], methods, options)
+    seen, names = _seeing(tuple(sights(kind.needs, method).items()))
+
+    lines, first = [f"def {method}_{version}(memory, settings, step):"], "0"
+    for index, table in enumerate(tables.values()):
+        lines.append(f"    table{index} = carve(memory, {first}, {table.shape_code})")
+        first += f" + table{index}.size"
+    fields = [*(f"table{index}" for index in range(len(tables))), *settings.values()]
+    result = f"Own({', '.join([*fields, *(f'{name}_' for name in constants)])}).{method}({seen})"
+    if method == "act":
+        result = f"step.actions[step.seat] = checked_action({result}, step.action_count)"
+    names = names | {"Own": own, "carve": carve, "checked_action": checked_action}
+    names |= {f"{name}_": value for name, value in constants.items()} | {"__name__": __name__}
+    exec("\n".join([*lines, f"    {result}"]), names)
+    function = names[f"{method}_{version}"]
+    if kind.tuned:
+        return kernel(function, _random)
+    return numba.njit(nogil=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)

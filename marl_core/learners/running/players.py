@@ -1,0 +1,169 @@
+"""A learner in its seat: its memory, and what to tell its author when a step goes wrong."""
+
+import bdb
+import functools
+import itertools
+import logging
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from marl_core.games import Game
+from marl_core.learners.base import Learner
+from marl_core.learners.running import plain, slips
+from marl_core.learners.running.reading import entries_of
+from marl_core.learners.running.rules import rule_of
+from marl_core.learners.running.slips import Slip, Where
+from marl_core.learners.settings import Rate
+from marl_core.loop import POLICY_TOLERANCE, Seat
+from marl_core.step import Floats, Step
+
+_numbers = itertools.count()
+
+
+class Player:
+    def __init__(self, learner: Learner, game: Game, seat: int, step: Step) -> None:
+        self.learner, self.rule = learner, rule_of(type(learner))
+        self._index, self._layout = seat, learner.layout(game, seat)
+        memory, number = np.zeros(self._layout.size), next(_numbers)
+        policy = memory[: game.state_count * game.action_counts[seat]].reshape(game.state_count, -1)
+        settings, schedules = _packed(learner, number)
+        undo = np.zeros(0 if learner.tuned else self._layout.width)
+        addresses = self.rule.learn, self.rule.act
+        self.seat = Seat(*addresses, memory, policy, settings, schedules, self._layout.cells, undo)
+        self._fill(game)
+        if not self.rule.is_compiled:
+            self._plain = plain.RUNNING[number] = self._in_python(memory, step)
+
+    def _fill(self, game: Game) -> None:
+        learner, tables = self.learner, self.tables()
+        given = learner.initial_tables(game, self._index)
+        for name, about in learner.tables().items():
+            start, table = given.get(name, about.start), tables[name]
+            if isinstance(start, str):
+                start = getattr(learner, start)
+            elif callable(start):
+                start = start(game, self._index)
+            elif about.chances and name not in given and not start:
+                start = 1 / max(self._layout.places[name].shape[-1], 1)
+            start = np.asarray(start, float)
+            if start.size not in (1, table.shape[1], table.size):
+                shape = self._layout.places[name].shape
+                raise Slip(f"{learner.title}: {name} has the shape {shape}, not {start.shape}")
+            if start.any():  # memory that is never touched costs nothing
+                table[:] = start.reshape(-1, table.shape[1] if start.size > 1 else 1)
+        if not learner.tuned and (flaw := self._flaw()):
+            raise Slip(f"{learner.title}: before the first step, {flaw}")
+
+    def tables(self, memory: Floats | None = None) -> dict[str, Floats]:
+        return self._layout.by_state(self.seat.memory if memory is None else memory)
+
+    def row(self, state: int) -> Floats:
+        row: Floats = self.seat.memory[self._cells(state)]
+        return row
+
+    def _cells(self, state: int) -> Any:
+        return self.seat.cells[0] + state * self.seat.cells[1]
+
+    def resting(self, step: Step) -> Seat:
+        """It plays as it stands, with no learning or exploring."""
+        settings = self.seat.settings.copy()
+        settings[0], settings[-1] = 0.0, next(_numbers)
+        if self.rule.act and not self.rule.is_compiled:
+            self._resting = plain.RUNNING[int(settings[-1])] = self._plain.with_record(
+                step, settings
+            )
+        return self.seat._replace(learn=0, settings=settings, schedules=np.zeros((0, 4)))
+
+    def _in_python(self, memory: Floats, step: Step) -> plain.PlainRule:
+        return plain.PlainRule(self.learner, self._layout, memory, self.seat.settings, step)
+
+    def _flaw(self) -> str:
+        for name, table in self.tables().items():
+            if np.isnan(table).any():
+                return f"self.{name} holds NaN, as 0 / 0 or inf - inf would give"
+        policy = self.seat.policy
+        unsound = ~(np.abs(policy.sum(axis=1) - 1) <= POLICY_TOLERANCE)
+        for state in np.flatnonzero(unsound | (policy.min(axis=1) < -POLICY_TOLERANCE))[:1]:
+            chances = ", ".join(f"{chance:.6g}" for chance in policy[state])
+            fault = f"sums to {policy[state].sum():.7g}, not 1" if unsound[state] else "is negative"
+            return f"self.policy[{state}] {fault}: ({chances})"
+        return ""
+
+    def slip_behind(self, error: Exception, step: Step) -> Slip | None:
+        """Compiled code knows no line numbers, so the step is taken again in Python."""
+        if isinstance(error, Slip):
+            return error
+        if self.learner.tuned or isinstance(error, bdb.BdbQuit):
+            return None
+        flaw, entries = self._flaw(), entries_of(type(self.learner))
+        method = "act" if step.action < 0 else "learn"
+        step.report.counter = step.counters[self._index]
+        if method == "learn":
+            self.seat.memory[self._cells(step.state)] = self.seat.undo
+        where, policy, has_nan = slips.first_line(entries[method]), self.seat.policy.copy(), False
+
+        def after_line(line: Where, _: FrameType) -> None:
+            """Blames the first line that writes NaN, or else the last that changes the policy."""
+            nonlocal where, policy, has_nan
+            if not has_nan:
+                has_nan = bool(np.isnan(self.seat.memory).any())
+                if has_nan or not np.array_equal(policy, self.seat.policy):
+                    where, policy = line, self.seat.policy.copy()
+
+        rule = self._in_python(self.seat.memory, step) if self.rule.is_compiled else self._plain
+        try:
+            rule.traced(method, after_line)
+        except Slip as slip:
+            return slip
+        cause = flaw or f"{type(error).__name__}: {error}"
+        return slips.slip(where, f"{cause}, {plain.moment_of(step)}.")
+
+    def review(self, is_finished: bool) -> None:
+        """After steps that went well. The loop has checked only the states that it met."""
+        if self.rule.why_slow:
+            _say_once(self.rule.why_slow)
+        if is_finished and not self.learner.tuned and (flaw := self._flaw()):
+            where = slips.first_line(slips.own_functions(type(self.learner))[0])
+            raise slips.slip(where, f"at the end of the run, {flaw}.")
+
+    def variables(self, before: Floats, step: Step) -> dict[str, Any]:
+        """Of `learn` at its end, in the step just taken. It is taken again, on a copy."""
+        if self.learner.tuned or not self.rule.learn or not self.rule.is_compiled:
+            return {}
+        again = step.base.copy()[0]
+        again.t, again.seat, again.action_count = step.t - 1, self._index, self.seat.policy.shape[1]
+        again.action, again.reward = step.actions[self._index], step.rewards[self._index]
+        again.report.counter = step.counters[self._index]
+        found: dict[str, Any] = {}
+
+        def after_line(_: Where, frame: FrameType) -> None:
+            if frame.f_code is type(self.learner).learn.__code__:
+                found.update(frame.f_locals)
+
+        self._in_python(before.copy(), again).traced("learn", after_line)
+        numeric = int | float | np.generic | np.ndarray
+        return {name: value for name, value in found.items() if isinstance(value, numeric)}
+
+
+@functools.cache
+def _say_once(words: str) -> None:
+    logging.getLogger("marl_core").warning(words)
+
+
+def _packed(learner: Learner, number: int) -> tuple[Floats, Floats]:
+    """The settings at step 0, and the schedules by which the loop updates them."""
+    given, values, schedules = dict(learner), [], []
+    for index, name in enumerate(learner.numeric_settings()):
+        value = given.get(name, 0.0)
+        if isinstance(value, str):
+            value = list(learner.settings()[name].choices).index(value)
+        elif isinstance(value, Rate):
+            if value.half_life:
+                schedules.append(
+                    (index, value.start, 1 / value.half_life, value.decay == "geometric")
+                )
+            value = value.start
+        values.append(value)
+    return np.array([*values, number], float), np.array(schedules, float).reshape(-1, 4)

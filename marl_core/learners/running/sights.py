@@ -1,0 +1,43 @@
+"""What a rule's `step` holds. It has only what the learner has declared that it needs."""
+
+from collections.abc import Sequence
+
+from marl_core.learners.needs import Need
+
+_ALWAYS = [
+    "state",
+    "t",
+    "seat",
+    "players",
+    "action_count",
+    "joint_count",
+    "state_count",
+    "discount",
+    "horizon",
+]
+_WORKING = {  # for our own rules, which cannot create arrays
+    "action_counts": "step.action_counts[:]",
+    "spacing": "step.spacing[:]",
+    "scratch": "step.scratch[:]",
+    "report": "step.report",
+}
+_OWN = {"learn": ["action", "reward", "next_state", "done"], "act": ["luck"]}
+OBSERVED = {
+    Need.ACTIONS: {
+        "actions": "read_only(step.actions[: step.players])",
+        "opponent_action": "step.actions[other_seats(step.seat)[0]]",
+        "joint": "step.joint",
+    },
+    Need.REWARDS: {"rewards": "read_only(step.rewards[: step.players])"},
+    Need.POLICIES: {"policies": "read_only(step.policies[:])"},
+    Need.SIGNAL: {"signal": "step.signal"},
+}
+
+
+def sights(needs: Sequence[Need], method: str) -> dict[str, str]:
+    """Each field, with the expression that reads it from the loop's record."""
+    seen = {name: f"step.{name}" for name in (*_ALWAYS, *_OWN[method])} | _WORKING
+    for need in needs:
+        if method == "learn" or need is Need.SIGNAL:  # the rest is not known before the move
+            seen |= OBSERVED.get(need, {})
+    return seen

@@ -1,0 +1,134 @@
+"""The tables that a learner declares, and where they lie in its memory."""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from marl_core.checks import Refusal, shown
+from marl_core.games import Game, joint_action_names, stage_game
+from marl_core.learners.policies import other_seats
+from marl_core.step import Floats, Ints, blank_step
+
+Axis = str | int
+
+# The length of each axis, as an expression that compiled code and Python both evaluate.
+LENGTHS = {
+    "actions": "step.action_count",
+    "joint actions": "step.joint_count",
+    "players": "step.players",
+    "opponent actions": "step.action_counts[other_seats(step.seat)[0]]",
+    "second opponent actions": "step.action_counts[other_seats(step.seat)[1]] * (step.players - 2)",
+    "states": "step.state_count",
+}
+
+
+def opponent_on(axis: Axis, seat: int) -> int | None:
+    """The other player whose actions lie along an axis, if it is such an axis."""
+    names = ("opponent actions", "second opponent actions")
+    return dict(zip(names, other_seats(seat), strict=True)).get(str(axis))
+
+
+def _labels(axis: Axis, game: Game, seat: int) -> list[str]:
+    if (other := opponent_on(axis, seat)) is not None:
+        return list(game.action_names[other]) if other < game.players else []
+    if axis == "joint actions":
+        return joint_action_names(game)
+    if axis in ("actions", "players"):
+        return list(game.action_names[seat] if axis == "actions" else game.player_names)
+    return list(map(str, range(axis if isinstance(axis, int) else game.state_count)))
+
+
+@dataclass(frozen=True)
+class Table:
+    axes: tuple[Axis, ...]
+    title: str
+    start: Any
+    chances: bool
+    hidden: bool
+    per_state: bool
+    axis_titles: tuple[str, ...]
+
+    @property
+    def shape_code(self) -> str:
+        axes = ("states", *self.axes) if self.per_state else self.axes or (1,)
+        return f"({''.join(f'{LENGTHS.get(str(axis), axis)}, ' for axis in axes)})"
+
+    def labels(self, game: Game, seat: int) -> list[list[str]]:
+        """For each axis, the name of each place along it."""
+        return [_labels(axis, game, seat) for axis in self.axes]
+
+    def entry_names(self, game: Game, seat: int) -> list[str]:
+        between = " → " if len(set(self.axes)) == 1 else ": "
+        return [between.join(names) for names in itertools.product(*self.labels(game, seat))]
+
+
+def table(
+    *axes: Axis,
+    title: str = "",
+    start: float | str | Callable[[Game, int], Any] = 0.0,
+    chances: bool = False,
+    hidden: bool = False,
+    per_state: bool = True,
+    axis_titles: tuple[str, ...] = (),
+) -> Any:
+    """An array of floats, indexed by the state and then by these axes.
+
+    `start` is a number, the name of a setting, or a function of the game and the seat. A table
+    of `chances` starts even, and is drawn from 0 to 1. A `hidden` one is left out of pictures.
+    """
+    for axis in axes:
+        if not (axis in list(LENGTHS) or (type(axis) is int and axis > 0)):
+            known = ", ".join(map(repr, LENGTHS))
+            raise Refusal(f"a table's axis is a length or one of {known}, not {shown(axis)}")
+    return Table(axes, title, start, chances, hidden, per_state, axis_titles)
+
+
+class Place(NamedTuple):
+    first: int
+    shape: tuple[int, ...]
+    entries: int  # of one state
+    stride: int  # from one state to the next
+
+
+class Layout:
+    """Tables follow one another, the policy first, so that each is an ordinary array."""
+
+    def __init__(self, tables: dict[str, Table], counts: tuple[int, ...], states: int, seat: int):
+        known = {"step": blank_step(counts, seat, states), "other_seats": other_seats}
+        self.states, self.size, self.width = states, 0, 0
+        self.places: dict[str, Place] = {}
+        self.in_row: dict[str, slice] = {}  # where each lies among one state's numbers
+        for name, own in tables.items():
+            shape = tuple(map(int, eval(own.shape_code, known)))
+            entries = math.prod(shape[1:] if own.per_state else shape)
+            self.places[name] = Place(self.size, shape, entries, entries if own.per_state else 0)
+            self.in_row[name] = slice(self.width, self.width + entries)
+            self.size, self.width = self.size + math.prod(shape), self.width + entries
+
+    @functools.cached_property
+    def cells(self) -> Ints:
+        """For each number of a state: its place in state 0, and its stride."""
+        places = self.places.values()
+        firsts = np.concatenate([own.first + np.arange(own.entries) for own in places])
+        strides = np.concatenate([np.full(own.entries, own.stride) for own in places])
+        return np.array([firsts, strides], np.int64)
+
+    def by_state(self, memory: Floats) -> dict[str, Floats]:
+        """Views, each (states, entries). A table without states is the same in every row."""
+        return {
+            name: np.ndarray(
+                (self.states, own.entries), float, memory.data, 8 * own.first, (8 * own.stride, 8)
+            )
+            for name, own in self.places.items()
+        }
+
+
+def own_payoffs(game: Game, seat: int) -> Floats:
+    """The start of a table by joint action, for a learner that knows its payoffs."""
+    payoffs: Floats = stage_game(game).payoffs[seat]
+    return payoffs
