@@ -1,14 +1,16 @@
 """An exhibit whose work is done, for programs and notebooks."""
 
-import html
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from marl_core.studies.runner import CORES, as_table
 from marl_exhibits.display import Display
 from marl_exhibits.export.html import offline_page
+from marl_exhibits.export.notebook import cell_output
+from marl_exhibits.export.saving import content_of
 from marl_exhibits.tasks import Results, Stages
 
 if TYPE_CHECKING:
@@ -42,11 +44,16 @@ class Result:
         """One page that plays without a server or a network."""
         return offline_page(self.exhibit, self.display)
 
-    def _repr_html_(self) -> Any:
-        """A frame keeps each player's keys and styles to itself."""
-        source, title = html.escape(self.to_html()), html.escape(self.exhibit.title)
-        look = "width: 100%; height: 640px; border: 0"
-        return f'<div><iframe title="{title}" style="{look}" srcdoc="{source}"></iframe></div>'
+    def save(self, path: str | Path, width: int | None = None, height: int | None = None) -> None:
+        """Write a figure (.svg, .pdf, .png), the playing page (.html) or the table (.csv).
+
+        A figure shows the end of the run. Its `width` and `height` are in pixels, 96 to an inch.
+        """
+        path = Path(path)
+        path.write_bytes(content_of(self, path.suffix.lower(), width, height))
+
+    def _repr_html_(self) -> str:
+        return cell_output(self.exhibit, self.display)
 
     def __repr__(self) -> str:
         return f"<{self.exhibit.title}: {self.sentence}>"

@@ -1,6 +1,7 @@
 // Policies as points: in the unit square, in a triangle, or in a cube that can be turned.
 
 const HEIGHT_OF_TRIANGLE = Math.sqrt(3) / 2;
+const FIRST_VIEW = { yaw: 0.55, pitch: 0.38 }; // of the cube
 
 class Space extends Panel {
   static aspect = 1;

@@ -90,7 +90,7 @@ class Chart extends Panel {
   }
 
   front(pen, frame) {
-    if (!this.scene.steps) return;
+    if (!this.scene.steps || this.scene.printed) return;
     const index = this.indexAt(frame);
     const x = this.across(this.x[index]);
     pen.line([[x, this.top], [x, this.bottom]], { alpha: 0.5 });

@@ -17,7 +17,7 @@ const playheadKey = (scene) => JSON.stringify([scene.place, scene.subject]);
 
 class Player {
   constructor(root) {
-    Object.assign(this, { root, frame: 0, playing: false, view: { yaw: 0.55, pitch: 0.38 } });
+    Object.assign(this, { root, frame: 0, playing: false, view: { ...FIRST_VIEW } });
     this.part = (name) => root.querySelector(`[data-part=${name}]`);
     this.stage = this.part("stage");
     this.listening = new AbortController();
@@ -101,7 +101,7 @@ class Player {
   layOut() {
     const width = this.stage.clientWidth;
     if (!this.scene || !width) return;
-    const height = clamp(innerHeight - this.scene.reserve, 300, width * (this.scene.tallest || 0.8));
+    const height = clamp(this.scene.height ?? innerHeight - this.scene.reserve, 300, width * (this.scene.tallest || 0.8));
     this.theme = themeOf(this.root, this.scene.palette);
     const canvases = [...this.stage.querySelectorAll("canvas")];
     this.picture = new Picture(canvases, this.scene, this.theme, this.view, width, height, Math.min(devicePixelRatio, 2));

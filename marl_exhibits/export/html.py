@@ -43,20 +43,32 @@ def _blocks(blocks: Iterable[Block]) -> str:
 
 
 def offline_page(exhibit: "Exhibit", display: Display) -> str:
-    sources, body, script = player.sources(), _blocks(display.notes), ""
+    return page(exhibit, display, {"reserve": AROUND}, from_markdown(exhibit.about))
+
+
+def page(
+    exhibit: "Exhibit",
+    display: Display,
+    room: dict[str, int],
+    about: str,
+    css: str = "",
+    script: str = "",
+) -> str:
+    """`room` tells the player its height. `script` runs before the player's own."""
+    sources, body = player.sources(), _blocks(display.notes)
     sentence = f"<p>{html.escape(display.sentence)}</p>"
     if display.scene:
-        scene = player.as_json(display.scene | {"reserve": AROUND}, display.sentence)
+        scene = player.as_json(display.scene | room, display.sentence)
         data = json.dumps({"json": scene}).replace("<", "\\u003c")
-        script = f"{sources['js']}\nmount({{ parentElement: document.body, data: {data} }});"
+        script += f"{sources['js']}\nmount({{ parentElement: document.body, data: {data} }});"
         beside = f'<div class="columns"><div>{body}</div>{sources["html"]}</div>'
         body = (beside if body else sources["html"]) + sentence
     else:
         body = sentence + body
     return string.Template(asset("offline.html")).substitute(
         title=html.escape(exhibit.title),
-        css=sources["css"] + asset("tables.css"),
+        css=sources["css"] + asset("tables.css") + css,
         body=body,
-        about=from_markdown(exhibit.about),
+        about=about,
         script=script,
     )

@@ -4,7 +4,6 @@ import math
 
 from marl_core.games import Game
 from marl_core.studies.runner import as_table
-from marl_core.training import Checkpoint
 from marl_exhibits.display import Display
 from marl_exhibits.kinds.of_experiments import OfTraining
 from marl_exhibits.scenes import episodes
@@ -20,14 +19,14 @@ class Training(OfTraining):
         if not (checkpoints := self.checkpoints(results)):
             return Display()
         return Display(
-            _sentence(self.experiment.game, checkpoints[-1]),
+            sentence_for(self.experiment.game, checkpoints[-1].step, checkpoints[-1].scores),
             episodes.timeline(self.experiment, checkpoints),
             table=lambda: as_table([{"step": own.step, **own.scores} for own in checkpoints]),
         )
 
 
-def _sentence(game: Game, checkpoint: Checkpoint) -> str:
-    after, scores = f"After {checkpoint.step:,} steps", checkpoint.scores
+def sentence_for(game: Game, step: int, scores: dict[str, float]) -> str:
+    after = f"After {step:,} steps"
     if game.zero_sum:
         a, b = (
             "always draws" if math.isnan(own) else f"wins {own:.0f}%"

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from marl_core import Experiment, solvers
+from marl_core import Experiment, Run, solvers
 from marl_core.games import Game, Soccer
 from marl_core.games.transitions import can_tabulate, transitions
 from marl_core.step import Floats
 from marl_core.training import Checkpoint, Episodes
 from marl_exhibits.scenes import pieces
-from marl_exhibits.scenes.charts import chart, line
+from marl_exhibits.scenes.charts import action_lines, chart, line
 from marl_exhibits.scenes.palette import SHAPES, player_color
+from marl_exhibits.scenes.runs import smoothed
 from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
 from marl_exhibits.tasks import Contest
 
@@ -101,6 +102,26 @@ def timeline(experiment: Experiment, checkpoints: Sequence[Checkpoint]) -> Scene
         pieces.legend(game),
         subject=hash(experiment),
         chapters=np.cumsum([0, *lengths[:-1]]).tolist(),
+        rate=STEPS_A_SECOND,
+    )
+
+
+def after(run: Run, played: Episodes) -> Scene:
+    """Episodes of a run's last policies, beside what the run recorded."""
+    game, charts, rewards = run.experiment.game, [], []
+    for seat, name in enumerate(game.player_names):
+        color, trail = player_color(seat), run.trails[seat]
+        lines = action_lines(trail, game.action_names[seat], [trail])
+        title = f"{name}'s chances in the watched state"
+        charts.append(chart(title, lines, (0, 1), x=run.steps, color=color))
+        rewards.append(line(smoothed(run.rewards[seat]), color, name, shape=SHAPES[seat]))
+    charts.append(chart("Reward a step", rewards, x=run.steps, xTitle="steps of training"))
+    return scene(
+        row(board(game, line_up(run.experiment), [played]), column(*charts)),
+        np.repeat(run.steps[-1], len(played.steps)),
+        pieces.legend(game),
+        subject=hash(run.experiment),
+        chapters=[0],
         rate=STEPS_A_SECOND,
     )
 

@@ -11,10 +11,19 @@ from marl_exhibits.assets import ASSETS, asset
 from marl_exhibits.scenes.palette import PALETTE
 from marl_exhibits.scenes.scene import Scene
 
+CONTROLS = "8_player.js"
+
+
+@functools.cache
+def drawing_script() -> str:
+    """All but the controls, which need a browser."""
+    names = sorted(path.name for path in ASSETS.glob("player/*.js"))
+    return "\n".join(asset(f"player/{name}") for name in names if name != CONTROLS)
+
 
 @functools.cache
 def sources() -> dict[str, str]:
-    scripts = [asset(f"player/{path.name}") for path in sorted(ASSETS.glob("player/*.js"))]
+    scripts = drawing_script(), asset(f"player/{CONTROLS}")
     css, markup = asset("player/player.css"), asset("player/player.html")
     return {"html": markup, "css": css, "js": "\n".join(scripts)}
 

@@ -1,0 +1,29 @@
+"""An exhibit as the output of a notebook's cell."""
+
+import html
+from typing import TYPE_CHECKING
+
+from marl_exhibits.assets import asset
+from marl_exhibits.display import Display
+from marl_exhibits.export.html import from_markdown, page
+
+if TYPE_CHECKING:
+    from marl_exhibits.exhibit import Exhibit
+
+PICTURE_HEIGHT = 460  # fixed, because the frame's height follows from it
+
+
+def cell_output(exhibit: "Exhibit", display: Display) -> str:
+    """A frame keeps each player's keys and styles to itself."""
+    about = f"<details><summary>About this</summary>{from_markdown(exhibit.about)}</details>"
+    source = page(
+        exhibit,
+        display,
+        room={"height": PICTURE_HEIGHT},
+        about=about if exhibit.about else "",
+        css=asset("notebook/frame.css"),
+        script=f"{{\n{asset('notebook/frame.js')}}}\n",
+    )
+    look = "display: block; width: 100%; height: 600px; border: 0"
+    named = f'title="{html.escape(exhibit.title)}"'
+    return f'<div><iframe {named} style="{look}" srcdoc="{html.escape(source)}"></iframe></div>'

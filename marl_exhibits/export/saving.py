@@ -1,0 +1,46 @@
+"""A result as the content of a file, in the format that the file's suffix names."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from marl_core import Refusal
+from marl_core.checks import whole_number
+from marl_exhibits.export.csv import as_csv
+from marl_exhibits.scenes.scene import Scene
+
+if TYPE_CHECKING:
+    from marl_exhibits.result import Result
+
+FIGURES = (".svg", ".pdf", ".png")
+USUAL_WIDTH = 960
+SIZES = 300, 4000  # the least and the most pixels
+
+
+def content_of(result: "Result", suffix: str, width: int | None, height: int | None) -> bytes:
+    scene, table = result.display.scene, result.display.table
+    offered = [*(FIGURES if scene else ()), ".html", *([".csv"] if table else [])]
+    if suffix not in offered:
+        if suffix in (*FIGURES, ".csv"):
+            cause = f"{result.exhibit.title!r} has no {'table' if suffix == '.csv' else 'picture'}"
+        else:
+            cause = f"there is no format {suffix!r:.60}" if suffix else "the name has no suffix"
+        raise Refusal(f"{cause}; save it as {' or '.join(offered)}")
+    if scene and suffix in FIGURES:
+        return _figure(scene, suffix, width, height)
+    if width is not None or height is not None:
+        raise Refusal(f"width and height are for {', '.join(FIGURES)}, not for {suffix}")
+    return (result.to_html() if suffix == ".html" else as_csv(result.table)).encode()
+
+
+def _figure(scene: Scene, suffix: str, width: int | None, height: int | None) -> bytes:
+    width = whole_number("width", USUAL_WIDTH if width is None else width, *SIZES)
+    usual_height = max(round(width * min(scene.get("tallest", 1), 9 / 16)), SIZES[0])
+    height = whole_number("height", usual_height if height is None else height, *SIZES)
+    if not (find_spec("matplotlib") and find_spec("py_mini_racer")):
+        raise Refusal(
+            f"a {suffix} figure needs the extra marl-lab[figures]: "
+            "pip install matplotlib mini-racer"
+        )
+    from marl_exhibits.export.figure import as_figure  # which imports them
+
+    return as_figure(scene, suffix.removeprefix("."), width, height)
