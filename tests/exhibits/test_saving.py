@@ -13,8 +13,6 @@ from marl_exhibits.export.recording import record
 from marl_exhibits.pages import KINDS
 from tests.exhibits.examples import EXAMPLES
 
-QUICKER = {"littman": "littman-tuned", "seminar": "seminar-tuned"}
-
 
 def words_in(path):
     return [text.text for text in ElementTree.parse(path).iterfind(".//{*}text")]
@@ -28,7 +26,7 @@ def result():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_gives_a_figure_or_names_its_formats(kind, tmp_path):
-    result, path = EXAMPLES[QUICKER.get(kind, f"{kind}-plain")].run(), tmp_path / "figure.svg"
+    result, path = EXAMPLES[f"{kind}-plain"].run(), tmp_path / "figure.svg"
     if result.display.scene:
         result.save(path)
         assert (words := words_in(path)) and not {"undefined", "NaN", "null"} & set(words)
