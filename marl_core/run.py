@@ -31,6 +31,7 @@ class Run:
     policy_sums: Floats
     joint_counts: Floats  # (samples, joint actions): how often each was played
     final_policies: list[Floats]
+    watched: int  # the state whose tables were recorded
 
     def tables(self, seat: int) -> dict[str, Floats]:
         """A learner's tables in the watched state, by name, each (samples, entries)."""

@@ -169,6 +169,7 @@ class Simulation:
             self._policy_sums[done],
             self._joint_counts[done],
             [policy if self.finished else policy.copy() for policy in self.policies() if policies],
+            self._watch,
         )
 
     def finish(self) -> Run:

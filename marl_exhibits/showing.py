@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from marl_core import Experiment, Refusal, Run, Simulation, training
+from marl_core import Experiment, Refusal, Run, training
 from marl_exhibits import kinds
 from marl_exhibits.display import Display
 from marl_exhibits.exhibit import Exhibit
@@ -31,32 +29,12 @@ def show(subject: Run | Experiment | Exhibit) -> Result:
     if isinstance(exhibit, kinds.Training):
         display = _on_a_grid(run)
     else:
-        state = _watched_state(run)
-        exhibit = exhibit.but(state=state)
-        display = exhibit.display(Results({RunOf(experiment, state): [run]}))
+        exhibit = exhibit.but(state=run.watched)
+        display = exhibit.display(Results({RunOf(experiment, run.watched): [run]}))
     if run.steps[-1] < experiment.steps:
         so_far = f"This is the first {run.steps[-1]:,} of {experiment.steps:,} steps."
         display = replace(display, sentence=f"{so_far} {display.sentence}")
     return Result(exhibit, display)
-
-
-def _watched_state(run: Run) -> int:
-    """A run does not say, so its start is replayed until one state's tables fit its samples."""
-    game = run.experiment.game
-    if game.state_count == 1:
-        return 0
-    replay, fits = Simulation(run.experiment, samples=1), np.ones(game.state_count, bool)
-    for sample, step in enumerate(run.steps.tolist()):
-        replay.advance(step - replay.steps_done)
-        for seat in range(game.players):
-            recorded = run.tables(seat)
-            for name, table in replay.tables(seat).items():
-                fits &= np.isclose(table, recorded[name][sample], 0, 0, equal_nan=True).all(axis=1)
-        if fits.sum() <= 1:
-            break
-    if not fits.any():
-        raise Refusal("this run does not follow from its experiment, so its state cannot be named")
-    return game.display_state if fits[game.display_state] else int(fits.argmax())
 
 
 def _on_a_grid(run: Run) -> Display:

@@ -106,9 +106,10 @@ class Player:
 
         def after_line(line: Where, _: FrameType) -> None:
             """Blames the first line that writes NaN, or else the last that changes the policy."""
-            nonlocal where, policy, has_nan
+            nonlocal where, policy, has_nan, flaw
             if not has_nan:
                 has_nan = bool(np.isnan(self.seat.memory).any())
+                flaw = self._flaw() if has_nan else flaw
                 if has_nan or not np.array_equal(policy, self.seat.policy):
                     where, policy = line, self.seat.policy.copy()
 

@@ -3,7 +3,6 @@
 import builtins
 import dis
 import inspect
-import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -19,6 +18,7 @@ class Mention(NamedTuple):
     owner: str
     name: str
     is_stored: bool = False
+    in_place: bool = False
     after: str = ""  # the attribute that is read from it in turn
 
     @property
@@ -64,11 +64,14 @@ def functions_of(kind: type[Learner]) -> list[Any]:
 def mentions_in(function: Any) -> Iterator[Mention]:
     for code in codes_in(function.__code__):
         words = [own for own in dis.get_instructions(code) if own.opname != "EXTENDED_ARG"]
-        for word, after in itertools.pairwise(words):
+        for word, after, later in zip(words, words[1:], words[2:], strict=False):
+            in_place = after.opname == "COPY" and later.opname == "LOAD_ATTR"  # as in self.x += 1
+            after = later if in_place else after
             line = (word.positions and word.positions.lineno) or code.co_firstlineno
             attribute = after.argval if after.opname.endswith(("_ATTR", "_METHOD")) else ""
             if word.opname == "LOAD_GLOBAL":
                 yield Mention(function, line, "", word.argval, after=attribute)
             elif attribute and word.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):
                 owner = word.argval[-1] if isinstance(word.argval, tuple) else word.argval
-                yield Mention(function, line, owner, attribute, after.opname == "STORE_ATTR")
+                is_stored = in_place or after.opname == "STORE_ATTR"
+                yield Mention(function, line, owner, attribute, is_stored, in_place)

@@ -68,7 +68,8 @@ def _checked_rule(kind: type[Learner], version: str, is_debugged: bool) -> Rule:
     if is_debugged or not kind.compiled:
         return _in_python(kind, "a debugger is on." if is_debugged else "it has compiled = False.")
     for mention in (own for function in own_functions(kind) for own in mentions_in(function)):
-        if not mention.owner and mention.name in _FOR_PEOPLE:
+        is_for_people = not mention.owner and mention.name in _FOR_PEOPLE
+        if is_for_people or (mention.owner == "self" and mention.is_stored):
             where = Where(mention.function.__code__.co_filename, mention.line)
             return _in_python(kind, _not_compiled(where))
     try:

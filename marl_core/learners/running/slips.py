@@ -76,7 +76,7 @@ def _about_step(kind: type[Learner], mention: Mention, seen: set[str]) -> str | 
 
 def _about_self(kind: type[Learner], mention: Mention, stored: set[str]) -> str | None:
     name, tables, settings = mention.name, kind.tables(), kind.settings()
-    if mention.is_stored and name in tables:
+    if mention.is_stored and not mention.in_place and name in tables:
         return f"this would replace the table {name}. Write into it: self.{name}[step.state] = ..."
     if mention.is_stored and name in settings:
         return f"the setting {name} cannot be changed. To let a rate decay, give it a half-life."
@@ -107,7 +107,7 @@ def check_reading(kind: type[Learner]) -> None:
         if not inspect.isfunction(function) or function.__code__.co_argcount != 2:
             raise slip(first_line(function), f"write this as {name}(self, step)")
     mentions = [mention for own in functions_of(kind) for mention in mentions_in(own)]
-    stored = {mention.name for mention in mentions if mention.is_stored}
+    stored = {own.name for own in mentions if own.is_stored and not own.in_place}
     for mention in mentions:
         code = mention.function.__code__
         arguments, cause = code.co_varnames[: code.co_argcount], None
