@@ -139,7 +139,8 @@ def play(
         joint_counts[course.sample, step.joint] += 1
 
         if course.chances > 1:
-            step.chance = int(random(course) * course.chances)
+            step.roll = random(course)
+            step.chance = int(step.roll * course.chances)
         call(move, rules, step)
 
         update(0, learns[0], memories[0], settings[0], step, sample)

@@ -1,4 +1,4 @@
-"""One number that says how a run of a matrix game went, judged on its last 40%."""
+"""One number that says how a run went, judged on its last 40%."""
 
 import functools
 from collections.abc import Callable
@@ -8,7 +8,7 @@ import numpy as np
 
 from marl_core import solvers
 from marl_core.checks import Refusal
-from marl_core.games import Game, stage_game
+from marl_core.games import Game, GridGame, stage_game
 from marl_core.run import Run
 from marl_core.step import Floats
 
@@ -20,9 +20,35 @@ def equilibria(game: Game) -> list[tuple[Floats, ...]]:
     return solvers.nash_equilibria(stage_game(game))
 
 
+def equilibria_in(game: Game, state: int) -> list[tuple[Floats, ...]]:
+    """The corners of the equilibria to draw in one state; none if they are not known."""
+    if game.repeated:
+        return equilibria(game) if game.stateless else []
+    return solvers.stationary_equilibria(game, state)
+
+
+def _solution_box(game: Game, state: int) -> tuple[Floats, Floats] | None:
+    """Each probability's least and most in the exact solution, if those bounds describe it."""
+    if game.repeated or not (corners := equilibria_in(game, state)):
+        return None
+    for own in map(np.array, zip(*corners, strict=True)):
+        if own.shape[1] > 2 and np.ptp(own, axis=0).max() > 1e-9:
+            return None
+    profiles = np.array([np.hstack(one) for one in corners])
+    return profiles.min(axis=0), profiles.max(axis=0)
+
+
+def state_gap(run: Run, state: int) -> float | None:
+    """As `gap`, for a run that watched this state of a game with states; None if not known."""
+    if not (box := _solution_box(run.experiment.game, state)):
+        return None
+    profile = np.hstack(run.policies)[ending(run)]
+    return float(np.abs(profile - profile.clip(*box)).max())
+
+
 def has_gap(game: Game) -> bool:
     """A gap is measured to single points, so not where equilibria form segments."""
-    if game.state_count > 1:
+    if not game.stateless:
         return False
     sets = solvers.equilibrium_sets(equilibria(game)) if game.players == 2 else []
     return all(len(rows) == len(columns) == 1 for rows, columns in sets)
@@ -35,10 +61,12 @@ def ending(run: Run, share: float = JUDGED_SHARE) -> slice:
     )
 
 
-def distances(game: Game, policies: list[Floats]) -> Floats:
+def distances(game: Game, policies: list[Floats], state: int = 0) -> Floats:
     """(equilibria, samples): how far the furthest probability is from each equilibrium."""
     profile = np.hstack(policies)
-    return np.array([np.abs(profile - np.hstack(one)).max(axis=1) for one in equilibria(game)])
+    return np.array(
+        [np.abs(profile - np.hstack(one)).max(axis=1) for one in equilibria_in(game, state)]
+    )
 
 
 def gap(run: Run) -> float:
@@ -75,6 +103,12 @@ def _noise(run: Run, seat: int) -> float:
     return float(run.target_errors[seat][ending(run)].mean())
 
 
+def _episode_length(run: Run) -> float:
+    late = run.samples[ending(run)]
+    episodes = late["finished"].sum() + late["cut_short"].sum()
+    return float(run.joint_counts[ending(run)].sum() / max(episodes, 1))
+
+
 class Outcome(NamedTuple):
     label: str
     measure: Callable[[Run], float]
@@ -85,7 +119,14 @@ def outcomes_of(game: Game) -> dict[str, Outcome]:
     found = {}
     if has_gap(game):
         found["gap"] = Outcome("Gap to equilibrium", gap)
-    if game.state_count == 1:
+    if not isinstance(game, GridGame) and _solution_box(game, game.display_state):
+        found["gap"] = Outcome(
+            "Gap to equilibrium in the first state",
+            lambda run: state_gap(run, game.display_state) or 0.0,
+        )
+    if game.episodic:
+        found["episode_length"] = Outcome("Steps in an episode", _episode_length)
+    if game.stateless:
         found["exploitability"] = Outcome(
             "Exploitability", lambda run: exploitability(game, run.policies)[ending(run)].mean()
         )

@@ -31,6 +31,7 @@ STEP = np.dtype(
         ("joint", "i8"),
         ("cells", "i8", (2, 8)),  # for a grid game's working: where pieces are, and where they aim
         ("chance", "i8"),  # which of the game's equally likely outcomes came up
+        ("roll", "f8"),  # uniform in [0, 1): the number from which `chance` was drawn
         ("rewards", "f8", MAX_PLAYERS),
         ("next_state", "i8"),
         ("done", "?"),  # the game itself ended; a time limit does not set this

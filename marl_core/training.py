@@ -83,7 +83,7 @@ def scores_of(simulation: Simulation) -> dict[str, float]:
     for seat, policy in enumerate(simulation.policies()):
         reply = solvers.exact_best_response(game, policy, seat)
         won = solvers.exact_match(game, [policy, reply.policy][:: 1 - 2 * seat]).won
-        scores[f"worst_case{seat + 1}"] = -float(reply.values[game.starts].mean())
+        scores[f"worst_case{seat + 1}"] = -float(reply.values[game.checked().starts].mean())
         scores[f"won{seat + 1}"] = 100 - won if seat else won
     return scores
 

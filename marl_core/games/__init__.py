@@ -1,10 +1,13 @@
 """The games."""
 
+from marl_core.games.adapters import to_pettingzoo
 from marl_core.games.base import Game
 from marl_core.games.classics import (
     chicken,
+    climbing,
     coordination,
     matching_pennies,
+    penalty,
     prisoners_dilemma,
     rock_paper_scissors,
     shapley,
@@ -15,10 +18,19 @@ from marl_core.games.files import parse, read
 from marl_core.games.grid_soccer import Soccer, soccer
 from marl_core.games.grids import Goal, GridGame, Piece
 from marl_core.games.level_foraging import Foraging, foraging
-from marl_core.games.matrix import LastActionGame, MatrixGame, joint_action_names, stage_game
+from marl_core.games.matrix import (
+    LastActionGame,
+    MatrixGame,
+    joint_action_names,
+    stage_game,
+    without_memory,
+)
 from marl_core.games.nfg import to_nfg
+from marl_core.games.no_sde import nosde
 from marl_core.games.ordinal import has_conflict, ordinal_2x2, random_ordinal
 from marl_core.games.pacman import MultiPacman, multi_pacman
 from marl_core.games.race import Gridworld, gridworld
-from marl_core.games.registry import CLASSICS, from_dict
+from marl_core.games.registry import CLASSICS, LOADED, from_dict
+from marl_core.games.stochastic import StochasticGame
+from marl_core.games.stochastic_files import to_json
 from marl_core.games.tables import to_csv

@@ -5,11 +5,29 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marl_core.step import Floats, Ints, Step, blank_step
+
+
+class Transitions(NamedTuple):
+    """Every outcome of a game. Each table is indexed [state, joint action, outcome]."""
+
+    next_states: Ints
+    done: NDArray[np.bool_]
+    rewards: Floats  # with the player as a first axis
+    chances: Floats
+
+
+class Playable(NamedTuple):
+    """What compiled code may be given of a game."""
+
+    move: Callable[[Floats, Step], None]
+    rules: Floats
+    starts: Ints
 
 
 class Game(ABC):
@@ -30,7 +48,10 @@ class Game(ABC):
     chances: int = 1
     discount: float = 0.0
     time_limit: int = 0  # steps after which an episode is cut short; 0 for none
-    episodic: bool = False
+    episodic: bool = False  # it can end; that says nothing of how it is drawn
+    end_states: tuple[int, ...] = ()  # states in which nobody acts
+    stage: "Game | None" = None  # the matrix game that it repeats, unless it is one itself
+    listed: Transitions | None = None  # its outcomes, if they are not equally likely
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
@@ -48,6 +69,37 @@ class Game(ABC):
     def player_names(self) -> tuple[str, ...]:
         return tuple(f"Player {seat + 1}" for seat in range(self.players))
 
+    @cached_property
+    def state_names(self) -> tuple[str, ...]:
+        return tuple(f"State {state}" for state in range(self.state_count))
+
+    @property
+    def live_states(self) -> list[int]:
+        return [state for state in range(self.state_count) if state not in self.end_states]
+
+    @property
+    def repeated(self) -> bool:
+        """Whether it is one matrix game played again and again, with or without a memory."""
+        return self.stage is not None
+
+    @property
+    def stateless(self) -> bool:
+        """Whether it is a matrix game and no more."""
+        return self.repeated and self.state_count == 1
+
+    def known_equilibria(self, state: int) -> list[tuple[Floats, ...]]:
+        """The corners, in one state, of a stationary equilibrium that no solver here finds."""
+        return []
+
+    def checked(self) -> Playable:
+        """Its move, rules and starts in the types that compiled code assumes, or a refusal."""
+        from marl_core.games import checking, transitions  # both of which import this module
+
+        playable = checking.playable(self)
+        if not checking.is_built_in(self) and transitions.can_tabulate(self):
+            transitions.transitions(self)  # finds a slip even in a state that is rarely met
+        return playable
+
     @property
     def starts(self) -> Ints:
         """The states in which an episode can begin, all equally likely."""
@@ -55,7 +107,7 @@ class Game(ABC):
 
     @property
     def display_state(self) -> int:
-        return int(self.starts[0])
+        return int(np.ravel(self.starts)[0])
 
     @property
     def situations(self) -> int:

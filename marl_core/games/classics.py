@@ -1,12 +1,17 @@
 """The named matrix games of the lectures."""
 
 import itertools
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from marl_core.checks import Refusal, shown
 from marl_core.games.matrix import MatrixGame
+from marl_core.limits import MAX_PAYOFF
+
+USUAL_PENALTY = -100
 
 
 class Classic(MatrixGame):
@@ -72,3 +77,19 @@ def stag_hunt() -> MatrixGame:
 def shapley() -> MatrixGame:
     """Best responses chase each other in a cycle, and a tie pays nobody."""
     return _symmetric("shapley", "Shapley's game", list("ABC"), [[0, 1, 0], [0, 0, 1], [1, 0, 0]])
+
+
+def climbing() -> MatrixGame:
+    """A team's best cell lies between two disasters (Claus and Boutilier)."""
+    shared = [[11, -30, 0], [-30, 7, 6], [0, 0, 5]]
+    return Classic("climbing", "Climbing game", list("ABC"), [shared, shared])
+
+
+def penalty(k: float = USUAL_PENALTY) -> MatrixGame:
+    """A team has two best cells, and gets `k` if its players aim at different ones."""
+    if isinstance(k, bool) or not (isinstance(k, Real) and k <= 0 and abs(k) <= MAX_PAYOFF):
+        raise Refusal(f"k must be a number that is at most 0, not {shown(k)}")
+    shared = [[10, 0, k], [0, 2, 0], [k, 0, 10]]
+    if k == USUAL_PENALTY:
+        return Classic("penalty", "Penalty game", list("ABC"), [shared, shared])
+    return MatrixGame([shared, shared], [list("ABC")] * 2, f"Penalty game, k = {float(k):g}")

@@ -46,7 +46,7 @@ def finite_array(values: ArrayLike, name: str) -> Floats:
     return array
 
 
-def _as_name(value: Any) -> str:
+def as_name(value: Any) -> str:
     """Actions may be numbered. Half a character, which JSON allows, could never be saved."""
     try:
         text = str(value)[:MAX_NAME]
@@ -81,8 +81,8 @@ class MatrixGame(Game):
         if not (has_length(actions, len(counts)) and all(map(has_length, actions, counts))):
             raise Refusal(f"actions must hold {counts} names, one list for each player")
 
-        self.name = _as_name(name or "Your game")
-        self.action_names = tuple(tuple(distinct_names(map(_as_name, names))) for names in actions)
+        self.name = as_name(name or "Your game")
+        self.action_names = tuple(tuple(distinct_names(map(as_name, names))) for names in actions)
         self.rules = table.flatten()
         self.payoffs = table
         self.payoffs.flags.writeable = False
@@ -90,6 +90,10 @@ class MatrixGame(Game):
         self.zero_sum = len(table) == 2 and bool(
             np.ptp(table.sum(axis=0)) <= 1e-12 * np.ptp(table[0])
         )
+
+    @property
+    def repeated(self) -> bool:
+        return True
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -107,6 +111,7 @@ class LastActionGame(Game):
     """
 
     move = staticmethod(pay_and_remember)
+    stage: MatrixGame
 
     def __init__(self, stage: MatrixGame, discount: float = 0.9) -> None:
         if not isinstance(stage, MatrixGame):
@@ -117,6 +122,7 @@ class LastActionGame(Game):
         self.name, self.action_names, self.rules = stage.name, stage.action_names, stage.rules
         self.reward_ranges, self.zero_sum = stage.reward_ranges, stage.zero_sum
         self.state_count = stage.payoffs[0].size
+        self.state_names = tuple(f"After {name}" for name in joint_action_names(stage))
 
     def to_dict(self) -> dict[str, Any]:
         return {**self.stage.to_dict(), "last_action": True, "discount": self.discount}
@@ -124,10 +130,15 @@ class LastActionGame(Game):
 
 def stage_game(game: Game) -> MatrixGame:
     """The matrix game that a repeated game repeats."""
-    stage = game.stage if isinstance(game, LastActionGame) else game
+    stage = getattr(game, "stage", None) or game
     if not isinstance(stage, MatrixGame):
         raise Refusal(f"this needs a matrix game, not {shown(game)}")
     return stage
+
+
+def without_memory(game: Game) -> Game:
+    """The game as a menu lists it."""
+    return game.stage if isinstance(game, LastActionGame) else game
 
 
 def joint_action_names(game: Game) -> list[str]:

@@ -28,6 +28,7 @@ from marl_core.solvers.responses import (
     dominated_actions,
     expected_payoffs,
 )
+from marl_core.solvers.stationary import stationary_equilibria, stationary_values
 from marl_core.solvers.welfare import (
     fairness_optimum,
     pareto_front,

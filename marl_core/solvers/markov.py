@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from marl_core.checks import Refusal, whole_number
 from marl_core.compiling import kernel
-from marl_core.games import Game
+from marl_core.games import Game, GridGame
+from marl_core.games.base import Transitions
 from marl_core.games.matrix import finite_array
 from marl_core.games.transitions import transitions
 from marl_core.solvers.zero_sum import solve_minimax
@@ -102,12 +103,12 @@ def solve_zero_sum(game: Game) -> ZeroSumSolution:
     """Shapley iteration: solve every stage game, back the values up, and repeat."""
     if not game.zero_sum:
         raise Refusal(f"{game.name} is not a zero-sum game of two players")
-    next_states, done, rewards = transitions(game)
-    going_on, now = game.discount * ~done, rewards[0].mean(axis=-1)
+    next_states, done, rewards, chances = transitions(game)
+    going_on, now = game.discount * chances * ~done, (chances * rewards[0]).sum(axis=-1)
     rows, columns = (np.empty((game.state_count, count)) for count in game.action_counts)
     values = np.zeros(game.state_count)
     for _ in range(MOST_SWEEPS):
-        later = np.einsum("sjc,sjc->sj", going_on, values[next_states]) / game.chances
+        later = np.einsum("sjc,sjc->sj", going_on, values[next_states])
         stage_games, before = (now + later).reshape(-1, *game.action_counts), values.copy()
         _solve_stages(stage_games, rows, columns, values)
         if np.abs(values - before).max() <= 100 * PRECISION * game.reward_spread(0):
@@ -124,15 +125,16 @@ def solve_zero_sum(game: Game) -> ZeroSumSolution:
 def _against(game: Game, policy: ArrayLike, seat: int, paid: int, sign: int) -> BestResponse:
     """The other player's optimal policy if it is paid `sign` times the reward of `paid`."""
     _two_players(game, "a best response")
-    chances = _policy_table(game, policy, seat)[:, None, :, None] / game.chances
-    next_states, done, rewards = (  # as [state, response, frozen action, chance]
+    frozen, listed = _policy_table(game, policy, seat)[:, None, :, None], transitions(game)
+    next_states, done, rewards, luck = (  # as [state, response, frozen action, chance]
         np.moveaxis(table.reshape(-1, *game.action_counts, game.chances), 2 - seat, 1)
-        for table in (*transitions(game)[:2], transitions(game).rewards[paid])
+        for table in (listed.next_states, listed.done, listed.rewards[paid], listed.chances)
     )
+    chances = frozen * luck
     shape = (*next_states.shape[:2], -1)
     q, values = _solve_mdp(
         sign * (chances * rewards).sum(axis=(2, 3)),
-        (game.discount * chances * ~done).reshape(shape),
+        (game.discount * chances * (1 - done)).reshape(shape),
         next_states.reshape(shape),
     )
     return BestResponse(np.eye(q.shape[1])[q.argmax(axis=1)], values)
@@ -147,11 +149,16 @@ def exact_best_response(game: Game, policy: ArrayLike, seat: int = 0) -> BestRes
 def worst_case_value(game: Game, policy: ArrayLike, seat: int = 0) -> float:
     """The least discounted return that any opponent can hold it to, averaged over starts."""
     seat = whole_number("seat", seat, 0, 1)
-    return -float(_against(game, policy, seat, paid=seat, sign=-1).values[game.starts].mean())
+    return -float(
+        _against(game, policy, seat, paid=seat, sign=-1).values[game.checked().starts].mean()
+    )
 
 
 def exact_match(game: Game, policies: Sequence[ArrayLike]) -> Match:
-    """What Littman's test of two frozen policies gives on average, without sampling."""
+    """What Littman's test of two frozen policies gives on average, without sampling.
+
+    The first player wins a game if its reward on the last step is positive.
+    """
     _two_players(game, "a match")
     if not game.episodic or len(policies) != 2:
         raise Refusal("a match needs a game that ends, and a policy for each player")
@@ -160,24 +167,60 @@ def exact_match(game: Game, policies: Sequence[ArrayLike]) -> Match:
     next_states, done = table.next_states.reshape(shape), table.done.reshape(shape)
     rewards = table.rewards[0].reshape(shape)
     joint = (first[:, :, None] * second[:, None, :]).reshape(game.state_count, 1, -1)
-    chances = joint.repeat(game.chances, axis=2) / game.chances
+    chances = joint.repeat(game.chances, axis=2) * table.chances.reshape(shape)
 
     def per_game(counted: NDArray[np.bool_] | float) -> float:
         going_on = (1 - DRAW_CHANCE) * chances * ~done
         _, totals = _solve_mdp((chances * counted).sum(axis=2), going_on, next_states)
-        return float(totals[game.starts].mean())
+        return float(totals[game.checked().starts].mean())
 
     wins, decided, length = per_game(done & (rewards > 0)), per_game(done), per_game(1.0)
     return Match(100 * wins / decided if decided > 1e-9 else np.nan, TEST_STEPS * decided / length)
 
 
+def _safe_actions(table: Transitions) -> NDArray[np.bool_]:
+    """[state, joint action]: those after which the players can still be sure to end the game."""
+    possible = table.chances > 0
+    hopeful: NDArray[np.bool_] = np.ones(len(table.done), bool)
+    while True:
+        safe = np.asarray((table.done | hopeful[table.next_states] | ~possible).all(axis=2))
+        ending = np.zeros_like(hopeful)
+        while True:
+            nearer = possible & (table.done | ending[table.next_states])
+            more = np.asarray((safe[:, :, None] & nearer).any(axis=(1, 2)))
+            if np.array_equal(more, ending):
+                break
+            ending = more
+        if np.array_equal(ending, hopeful):
+            return np.asarray(safe & hopeful[:, None])
+        hopeful = ending
+
+
 @functools.lru_cache(maxsize=32)
 def shortest_episode(game: Game) -> float:
-    """The fewest steps, on average, in which the players could end the game if they teamed up."""
+    """The fewest steps, on average, in which the players could end the game if they teamed up.
+
+    It is infinite if they cannot be sure to end it.
+    """
     if not game.episodic:
         raise Refusal(f"{game.name} has no episodes")
-    next_states, done, _ = transitions(game)
-    cost = np.full(next_states.shape[:2], -1.0)
-    # The floor stops the count in states that no episode reaches and none could leave.
-    _, values = _solve_mdp(cost, ~done / game.chances, next_states, floor=-200.0)
-    return -float(values[game.starts].mean())
+    table, starts = transitions(game), game.checked().starts
+    cost, going_on = np.full(table.done.shape[:2], -1.0), table.chances * ~table.done
+    if isinstance(game, GridGame):
+        # Episodes are short here. The floor stops the count in states that none could leave.
+        _, values = _solve_mdp(cost, going_on, table.next_states, floor=-200.0)
+        return -float(values[starts].mean())
+    safe = _safe_actions(table)
+    if not safe[starts].any(axis=1).all():
+        return np.inf
+    # A safe action stands in for each unsafe one, and a state with none is never reached.
+    states = np.arange(game.state_count)[:, None]
+    taken = np.where(safe, np.arange(safe.shape[1]), safe.argmax(axis=1)[:, None])
+    going_on = (going_on * safe[:, :, None])[states, taken]
+    try:
+        _, values = _solve_mdp(cost, going_on, table.next_states[states, taken])
+    except Refusal:
+        raise Refusal(
+            f"episodes of {game.name} last thousands of steps: too long to count"
+        ) from None
+    return -float(values[starts].mean())

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from marl_core import outcomes, training
 from marl_core.checks import Refusal, whole_number
 from marl_core.experiment import Experiment
+from marl_core.games import GridGame
 from marl_core.limits import MAX_RUNS
 from marl_core.simulation import Simulation
 from marl_core.studies.runner import Rows, Study
@@ -30,7 +31,7 @@ def _sweep_point(experiment: Experiment, points: Rows, index: int) -> Rows:
     experiment = varied(experiment, points[point]).but(seed=experiment.seed + later)
     simulation = Simulation(experiment, samples=500)
     run = simulation.finish()
-    if experiment.game.episodic:
+    if isinstance(experiment.game, GridGame):
         measured = training.scores_of(simulation)
     else:
         measured = {id: outcomes.measure(run, id) for id in outcomes.outcomes_of(experiment.game)}

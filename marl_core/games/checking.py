@@ -1,0 +1,134 @@
+"""Making a `Game` subclass safe for compiled code, which checks neither types nor ranges."""
+
+import dis
+import functools
+import math
+from collections.abc import Callable
+from types import CodeType, FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+
+from marl_core.checks import Refusal, discount_factor, shown, whole_number
+from marl_core.games.base import Game, Playable
+from marl_core.limits import MAX_ACTIONS, MAX_PLAYERS, MAX_STEPS
+from marl_core.step import MOVE, Floats, Ints, Step
+
+
+def is_built_in(game: Game) -> bool:
+    return type(game).__module__.startswith("marl_core.games.")
+
+
+def playable(game: Game) -> Playable:
+    if is_built_in(game):
+        return Playable(game.move, game.rules, game.starts)
+    for name in ("name", "action_names", "reward_ranges", "zero_sum", "move"):
+        if not hasattr(game, name):
+            raise Refusal(f"the game {type(game).__name__} lacks its {name}")
+    try:
+        return _converted(game)
+    except Refusal as refusal:
+        raise Refusal(f"{game.name}: {refusal}") from None
+
+
+def _converted(game: Game) -> Playable:
+    whole_number("the number of players", game.players, 2, MAX_PLAYERS)
+    for count in game.action_counts:
+        whole_number("the number of a player's actions", count, 1, MAX_ACTIONS)
+    for name, least in (("state_count", 1), ("chances", 1), ("time_limit", 0)):
+        if not isinstance(value := getattr(game, name), int | np.integer):
+            raise Refusal(f"{name} must be an int, not {shown(value)}")
+        whole_number(name, value, least, MAX_STEPS)
+    discount_factor(game.discount)
+    move = _plain(game.move)
+    if not isinstance(move, FunctionType) or move.__code__.co_argcount != 2:
+        raise Refusal("move must be a function of (rules, step)")
+    _check_chance(game, _fields_read(move, set()))
+    rules, starts = _rules(game), _starts(game)
+    return Playable(_guarded(move, game.name, int(game.state_count)), rules, starts)
+
+
+def _rules(game: Game) -> Floats:
+    try:
+        rules = np.array(game.rules, np.float64, ndmin=1)
+    except (TypeError, ValueError):
+        raise Refusal(f"rules must be numbers, not {shown(game.rules)}") from None
+    if rules.ndim > 1:
+        raise Refusal(f"rules must be one row of numbers, not of the shape {rules.shape}")
+    return rules
+
+
+def _starts(game: Game) -> Ints:
+    given = np.ravel(game.starts)
+    if not given.size or given.dtype.kind not in "iuf":
+        raise Refusal(f"starts must list the numbers of states, not {shown(game.starts)}")
+    for start in given[(given != given.round()) | (given < 0) | (given >= game.state_count)]:
+        whole_number("each of starts", start.item(), 0, game.state_count - 1)
+    return given.astype(np.int64)
+
+
+def _plain(function: Any) -> Any:
+    """The Python function, even if it was compiled, or bound for want of `staticmethod`."""
+    unbound = getattr(function, "__func__", function)
+    return getattr(unbound, "py_func", unbound)
+
+
+def _fields_read(function: FunctionType, seen: set[Any]) -> set[str]:
+    """The attributes and keys that a function reads, itself or through those that it calls."""
+    seen.add(function)
+    fields, codes = set[str](), [function.__code__]
+    names = set[str]()
+    for code in codes:
+        codes += [own for own in code.co_consts if isinstance(own, CodeType)]
+        names.update(code.co_names)
+        reads = ("LOAD_ATTR", "LOAD_CONST")
+        fields.update(str(op.argval) for op in dis.get_instructions(code) if op.opname in reads)
+    used = [function.__globals__.get(name) for name in names]
+    used += [cell.cell_contents for cell in function.__closure__ or ()]
+    used += [vars(own).get(name) for own in used if isinstance(own, type(dis)) for name in names]
+    for called in map(_plain, used):
+        if isinstance(called, FunctionType) and called not in seen:
+            fields |= _fields_read(called, seen)
+    return fields
+
+
+def _check_chance(game: Game, fields: set[str]) -> None:
+    owners = [game, *(kind for kind in type(game).__mro__ if kind is not Game)]
+    if "chance" in fields and not any("chances" in vars(owner) for owner in owners):
+        raise Refusal(
+            "move reads step.chance, which would always be 0. "
+            "Set chances to the number of equally likely outcomes"
+        )
+    if "roll" in fields and game.listed is None:
+        raise Refusal(
+            "move reads step.roll, whose outcomes cannot be listed. "
+            "Use step.chance, or games.StochasticGame for any probabilities"
+        )
+
+
+@functools.lru_cache(maxsize=64)
+def _guarded(move: FunctionType, name: str, state_count: int) -> Callable[[Floats, Step], None]:
+    """`move` with its indices and results checked, and nothing left from the step before."""
+    inner = numba.njit(boundscheck=True)(move)
+    stray = f"{name}: move must leave step.next_state from 0 to {state_count - 1:,}"
+    unpaid = f"{name}: move must give finite rewards"
+
+    def guarded(rules: Floats, step: Step) -> None:
+        step.next_state, step.done = step.state, False
+        step.rewards[:] = 0.0
+        inner(rules, step)
+        if not 0 <= step.next_state < state_count:
+            raise Refusal(stray)
+        for seat in range(step.players):
+            if not math.isfinite(step.rewards[seat]):
+                raise Refusal(unpaid)
+
+    try:
+        compiled: Callable[[Floats, Step], None] = numba.njit(MOVE, nogil=True)(guarded)
+    except numba.core.errors.NumbaError as error:
+        lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+        cause = [line for line in lines if not line.startswith("Failed in")][:1]
+        place = [line.rstrip(":") for line in lines if line.startswith("File ")][:1]
+        raise Refusal(f"move cannot be compiled: {'; '.join(cause + place)}") from None
+    return compiled
