@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from marl_core import Experiment, Refusal
-from marl_core.games import Game
+from marl_core.games import Game, GridGame
 from marl_exhibits import kinds, presets
 from marl_exhibits.exhibit import Exhibit
 
@@ -92,4 +92,6 @@ def kind_named(name: object) -> type[Exhibit]:
 
 def plain_view(experiment: Experiment) -> Exhibit:
     """The first thing to see of an experiment."""
-    return (kinds.Training if experiment.game.episodic else kinds.Paths)(experiment=experiment)
+    if isinstance(experiment.game, GridGame):
+        return kinds.Training(experiment=experiment)
+    return kinds.Paths(experiment=experiment, state=experiment.game.display_state)

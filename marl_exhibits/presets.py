@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from marl_core import Experiment, Refusal, games, learners, orbits, training
-from marl_core.games import Game, MatrixGame
+from marl_core.games import Game, GridGame, MatrixGame
 from marl_core.learners import Learner, Rate, WoLFIGA, WoLFPHC
 from marl_core.limits import MAX_BYTES
 from marl_core.simulation import check_memory, table_entries
 
 MAX_EDITED_ACTIONS = 8
+MAX_DRAWN_STATES = 24
 MAX_APP_STEPS = 200_000_000
 MAX_APP_DISCOUNT = 0.999
 SPIRAL_GAMES = ("rock_paper_scissors", "matching_pennies", "three_player_matching_pennies")
@@ -41,8 +42,13 @@ def far_start(game: Game, seat: int) -> tuple[float, ...]:
 
 
 def check_small(game: Game) -> None:
-    if game.episodic:
-        raise Refusal(f"{game.name} has a page of its own; this one shows matrix games")
+    if isinstance(game, GridGame):
+        raise Refusal(f"{game.name} has a page of its own; this one shows games without a grid")
+    if not game.repeated and game.state_count > MAX_DRAWN_STATES:
+        raise Refusal(
+            f"the app draws games of up to {MAX_DRAWN_STATES} states, "
+            f"and this one has {game.state_count:,}; the library takes more"
+        )
     if game.players > 3 or max(game.action_counts) > MAX_EDITED_ACTIONS:
         raise Refusal(
             f"the app shows games of 2 or 3 players with up to {MAX_EDITED_ACTIONS} actions each, "
@@ -77,14 +83,14 @@ def check_showable(experiment: Experiment) -> None:
     check_length(experiment)
     if experiment.game.discount > MAX_APP_DISCOUNT:
         raise Refusal(f"the app takes discounts up to {MAX_APP_DISCOUNT}; the library takes more")
-    if not experiment.game.episodic:
+    if not isinstance(experiment.game, GridGame):
         check_small(experiment.game)
     _check_fits(experiment)
 
 
 def usual_steps(game: Game, seated: Sequence[Learner]) -> int:
     """A policy that creeps needs long; one that jumps is only a blur in a long run."""
-    if game.episodic:
+    if isinstance(game, GridGame):
         return training.usual_steps(game)
     creeps = any(learner.card.theory and not learner.jumps for learner in seated)
     return 500_000 if creeps or game.state_count > 1 else 50_000
@@ -132,7 +138,7 @@ def spirals(game: Game | None = None) -> Experiment:
 
 def gradient(game: Game | None = None) -> Experiment:
     game = game or games.matching_pennies()
-    if game.state_count > 1:
+    if not game.stateless:
         raise Refusal("gradient ascent is defined for matrix games without a state")
     orbits.dynamics(game)
     eta = float(f"{INTEGRATOR_STEP / max(map(game.reward_spread, (0, 1))):.2g}")
@@ -149,7 +155,7 @@ def soccer(game: Game | None = None) -> Experiment:
 
 def gridworld(game: Game | None = None) -> Experiment:
     game = game or games.gridworld()
-    if not game.episodic or isinstance(game, games.Soccer):
+    if not isinstance(game, GridGame) or isinstance(game, games.Soccer):
         raise Refusal(f"{game.name} has a page of its own; this one shows the grid worlds")
     learner = WoLFPHC() if isinstance(game, games.Gridworld) else learners.JAL()
     return Experiment(game, [learner] * game.players, training.usual_steps(game))

@@ -32,6 +32,13 @@ def rounded(value: float, scale: float = 1.0) -> str:
     return f"{round(value / unit) * unit + 0.0:.6g}".replace("-", "−")
 
 
+def mixture(chances: Iterable[float], names: Iterable[str]) -> str:
+    used = [(chance, name) for chance, name in zip(chances, names, strict=True) if chance > 1e-6]
+    if len(used) == 1:
+        return used[0][1]
+    return " + ".join(f"{chance:.3g} {name}" for chance, name in used)
+
+
 def listed(words: Iterable[str]) -> str:
     *first, last = words
     return f"{', '.join(first)} and {last}" if first else last

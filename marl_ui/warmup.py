@@ -35,7 +35,7 @@ def compile_everything() -> None:
             simulate(pennies, [learner()] * 2, steps=10)
     solvers.correlated_equilibrium(pennies)
     solvers.correlated_payoffs(pennies)
-    for game in (games.gridworld(), games.multi_pacman(4), games.foraging(4)):
+    for game in (games.gridworld(), games.multi_pacman(4), games.foraging(4), games.nosde()):
         simulate(game, [learners.Fixed()] * 2, steps=1)
     simulate(games.LastActionGame(pennies), [learners.Fixed()] * 2, steps=1)
     _receipt().parent.mkdir(parents=True, exist_ok=True)

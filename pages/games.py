@@ -17,7 +17,7 @@ from marl_ui.state.screen import open_exhibit, open_screen
 TABS = {"solve": "Solve", "edit": "Edit", "paste": "Paste or upload"}
 
 screen = open_screen(SolvedGame)
-shown, game = screen.exhibit, screen.exhibit.game
+shown, game = screen.exhibit, games.without_memory(screen.exhibit.experiment.game)
 
 
 def resize(seat: int, count: int) -> None:
@@ -30,6 +30,13 @@ def load(key: str) -> None:
     if given := st.session_state[key]:
         content = given if isinstance(given, str) else given.getvalue()
         matrix_games.play_game(screen, games.parse(content))
+
+
+def json_editor(game: games.StochasticGame) -> None:
+    def read(text: str) -> None:
+        matrix_games.play_game(screen, games.parse(text))
+
+    widgets.control(st.text_area, "The game, as JSON", games.to_json(game), read, height=320)
 
 
 def editor() -> None:
@@ -49,21 +56,26 @@ def reader() -> None:
     st.text_area(
         "Paste a table from a slide or a spreadsheet",
         placeholder="1,2  2,4\n4,1  3,3",
-        help="One row on each line. A single number in each cell makes a zero-sum game.",
+        help="One row on each line. A single number in each cell makes a zero-sum game. "
+        "A game with states is JSON: choose NoSDE and open *Edit* for an example.",
         key="pasted",
         on_change=problems.attempt,
         args=(load, "pasted"),
     )
     widgets.button("Read the table", load, "pasted")
-    types = ["csv", "tsv", "txt", "nfg"]
+    types = ["csv", "tsv", "txt", "nfg", "json", "npz"]
     st.file_uploader(
         "Or upload a file", types, key="file", on_change=problems.attempt, args=(load, "file")
     )
 
 
 def tab() -> None:
-    if shown.tab == "edit":
+    if shown.tab == "edit" and isinstance(game, games.StochasticGame):
+        json_editor(game)
+    elif shown.tab == "edit" and game.repeated:
         editor()
+    elif shown.tab == "edit":
+        st.caption("This game is a Python class: edit its file.")
     elif shown.tab == "paste":
         reader()
     else:
@@ -84,9 +96,12 @@ matrix_games.keep_own(screen)
 display = stage.show_page(screen, above_notes=tab)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    download("CSV", lambda: games.to_csv(game), "game.csv")
-    download("Gambit .nfg", lambda: games.to_nfg(game), "game.nfg")
-    if game.players == 3:
+    if isinstance(game, games.StochasticGame):
+        download("JSON", functools.partial(games.to_json, game), "game.json")
+    if game.repeated:
+        download("CSV", lambda: games.to_csv(shown.game), "game.csv")
+        download("Gambit .nfg", lambda: games.to_nfg(shown.game), "game.nfg")
+    if game.repeated and game.players == 3:
         st.space("stretch")
         widgets.buttons(
             "Payoffs of Players", shown.pair, {own: own for own in PAIRS}, screen.setter("pair")

@@ -1,11 +1,10 @@
-"""Any learners in any matrix game, with every setting."""
+"""Any learners in any matrix game or small game with states, with every setting."""
 
 import streamlit as st
 
-from marl_core import games
 from marl_exhibits.kinds import Insides, OneUpdate, Paths, Sweep
 from marl_exhibits.kinds.of_experiments import OfMatrixRun
-from marl_exhibits.scenes import html_tables
+from marl_exhibits.scenes import states
 from marl_ui import layout, stage
 from marl_ui.controls import learners, matrix_games, matrix_views, settings, widgets
 from marl_ui.sharing.menu import share
@@ -19,7 +18,7 @@ with frame.head:
 
 with frame.controls:
     matrix_games.game_menu(screen)
-    st.html(html_tables.payoffs(games.stage_game(screen.exhibit.experiment.game)))
+    st.html(states.payoffs(screen.exhibit.experiment.game, dict(screen.exhibit).get("state")))
     learners.learner_menus(screen)
     learners.learner_settings(screen)
     settings.steps(screen)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from marl_core import Experiment
+from marl_core.games.registry import GAMES
 from marl_core.learners import Learner, Rate
 
 if TYPE_CHECKING:
@@ -26,7 +27,10 @@ def _game(description: dict[str, Any]) -> str:
         discount = options.pop("discount")
         return f"games.LastActionGame({_game(options)}, discount={discount!r})"
     id = options.pop("id")
-    return _call(f"games.{'MatrixGame' if id == 'matrix' else id}", options.items())
+    if id not in GAMES:  # a class of the user's own
+        return f"games.from_dict({description!r})"
+    classes = {"matrix": "MatrixGame", "stochastic": "StochasticGame"}
+    return _call(f"games.{classes.get(id, id)}", options.items())
 
 
 def _code(value: Any) -> str:

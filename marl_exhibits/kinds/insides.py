@@ -47,7 +47,7 @@ class Insides(OfWatchedState):
         game, learner = self.experiment.game, self.experiment.learners[self.inside]
         words = f"{game.player_names[self.inside]} is {learner.title}. {learner.summary}"
         if game.state_count > 1:
-            words += f" Its tables are those after ({games.joint_action_names(game)[self.state]})."
+            words += f" Its tables are those of the state “{game.state_names[self.state]}”."
         sizes = [
             f"{rounded(outcomes.measure(run, f'noise{seat + 1}'), game.reward_spread(seat))} for "
             f"{player}"

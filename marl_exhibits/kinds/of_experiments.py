@@ -41,16 +41,17 @@ class OfMatrixRun(Tunable):
 
 
 class OfWatchedState(OfMatrixRun):
-    state: Index = 0  # the last joint action, where the players remember it
+    state: Index = 0  # the one whose policies and tables are shown
 
     def resolved(self) -> dict[str, Any]:
-        state = among(self.state, range(self.experiment.game.state_count))
-        return super().resolved() | {"state": state}
+        resolved = super().resolved()
+        state = among(self.state, self.experiment.game.live_states)
+        return resolved | {"state": state}
 
     def in_room(self, scene: Scene, reserve: int, *notes: str) -> Scene:
         """The legend names the state, so that a picture of it cannot pass for the whole policy."""
         if (game := self.experiment.game).state_count > 1:
-            notes += (f"in the state after ({games.joint_action_names(game)[self.state]})",)
+            notes += (f"in the state “{game.state_names[self.state]}”",)
         legend = [*({"label": note, "plain": True} for note in notes), *scene["legend"]]
         return scene | {"legend": legend, "inspect": True, "reserve": reserve}
 

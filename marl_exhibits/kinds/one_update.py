@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from marl_core import games
 from marl_core.inspector import Moment
 from marl_core.learners import Update
 from marl_core.step import Floats
@@ -58,7 +57,11 @@ class OneUpdate(OfMatrixRun):
             for own in moment.updates
         ]
         if game.state_count > 1:
-            deeds.insert(0, f"The state was ({games.joint_action_names(game)[moment.state]}).")
+            deeds.insert(0, f"The state was “{game.state_names[moment.state]}”.")
+        if moment.next_state in game.end_states:
+            deeds.append(f"The episode ended in “{game.state_names[moment.next_state]}”.")
+        elif not game.repeated:
+            deeds.append(f"The next state was “{game.state_names[moment.next_state]}”.")
         return " ".join(deeds)
 
     def _working(self, update: Update) -> list[Block]:

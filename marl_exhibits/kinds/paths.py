@@ -1,5 +1,6 @@
-"""The policies of a matrix game's players, as paths beside time charts."""
+"""The policies of a game's players, as paths beside time charts."""
 
+import math
 from typing import Any, Literal
 
 from marl_core import Experiment, Run, outcomes
@@ -9,7 +10,7 @@ from marl_exhibits.exhibit import Exhibit
 from marl_exhibits.fields import AnExperiment
 from marl_exhibits.kinds.of_experiments import OfWatchedState, runs_table
 from marl_exhibits.kinds.one_update import OneUpdate
-from marl_exhibits.scenes import spaces
+from marl_exhibits.scenes import spaces, states
 from marl_exhibits.scenes.runs import trajectories
 from marl_exhibits.tasks import Results, RunOf, Stages
 from marl_exhibits.words import listed, rounded
@@ -46,25 +47,28 @@ class Paths(OfWatchedState):
             return Display()
         runs, pinned = results.of_all(tasks), results.of_all(self._pin())
         named = [("current", run) for run in runs] + [("pinned", run) for run in pinned]
-        words = summary(runs[0])
+        words = summary(runs[0], self.state)
         if self.pinned and not self.comparable:
             words += (
                 " The pinned run does not fit this picture, and returns in a game that it fits."
             )
         return Display(
             words,
-            self.in_room(trajectories(runs, *pinned), 268),
+            self.in_room(trajectories(runs, next(iter(pinned), None), self.state), 268),
             table=lambda: runs_table(named),
             pick=self._picked,
+            hint="" if self.experiment.game.repeated else "Click a state to watch it.",
         )
 
     def _picked(self, pick: Pick) -> Exhibit:
         if pick["panel"] == "inspect":
             return OneUpdate.at(self, pick)
+        if pick["panel"] == "state":
+            return self.but(state=pick["state"])
         return self.but(experiment=spaces.started_at(self.experiment, pick))
 
 
-def summary(run: Run) -> str:
+def summary(run: Run, state: int = 0) -> str:
     game = run.experiment.game
     seats = range(game.players)
     rewards = listed(
@@ -75,8 +79,13 @@ def summary(run: Run) -> str:
     words += (
         "The policies have settled" if swing < 0.05 else f"The policies still move by {swing:.2f}"
     )
-    if game.state_count > 1:
-        return f"{words} in this state."
+    if not game.stateless:
+        words += " in this state"
+        if (away := outcomes.state_gap(run, state)) is not None:
+            words += f", at most {math.ceil(100 * away) / 100:.2f} from the exact solution"
+        if not game.repeated and states.worth(game, state):
+            words += f". In equilibrium it is worth {states.worth_in_words(game, state)}"
+        return f"{words}."
     if not outcomes.has_gap(game):
         gain = rounded(outcomes.measure(run, "exploitability"), game.reward_spread(0))
         return f"{words}, and best responses would gain {gain}."

@@ -1,4 +1,4 @@
-"""A matrix game, and what the solvers say about it."""
+"""A game, and what the solvers say about it."""
 
 import html
 import itertools
@@ -15,10 +15,11 @@ from marl_exhibits import presets
 from marl_exhibits.display import Block, Display, Html, Markdown
 from marl_exhibits.fields import Index, among
 from marl_exhibits.kinds.of_experiments import OfExperiment
+from marl_exhibits.kinds.solved_states import solved_states
 from marl_exhibits.scenes import html_tables
 from marl_exhibits.scenes.payoff_region import payoff_region
 from marl_exhibits.tasks import Results
-from marl_exhibits.words import listed, plain, rounded
+from marl_exhibits.words import listed, mixture, plain, rounded
 
 MOST_LISTED = 12
 PAIRS = {"1 and 2": (0, 1), "1 and 3": (0, 2), "2 and 3": (1, 2)}
@@ -45,16 +46,18 @@ class SolvedGame(OfExperiment):
 
     def resolved(self) -> dict[str, Any]:
         presets.check_small(self.experiment.game)
-        if self.game.players == 2:
+        if self.experiment.game.players == 2 or not self.experiment.game.repeated:
             return {"third": 0, "pair": "1 and 2"}
         return {"third": among(self.third, range(self.game.action_counts[2]))}
 
     def display(self, results: Results) -> Display:
+        if not self.experiment.game.repeated:
+            return solved_states(self.experiment.game)
         game = self.game
         payoffs = html_tables.payoffs(game, large=max(game.action_counts) < 4)
         notes: list[Block] = [Html(f'{payoffs}<p class="aside">{READING}</p>'), *_analysis(game)]
         joint = solvers.correlated_equilibrium(game).ravel()
-        advice = _mix(joint, [f"({name})" for name in joint_action_names(game)])
+        advice = mixture(joint, [f"({name})" for name in joint_action_names(game)])
         paid = _paid(game, game.payoffs.reshape(game.players, -1) @ joint)
         return Display(
             f"The best correlated equilibrium pays {paid}: {advice}.",
@@ -62,13 +65,6 @@ class SolvedGame(OfExperiment):
             notes,
             table=lambda: as_table(_rows(game, joint)),
         )
-
-
-def _mix(chances: Floats, names: Sequence[str]) -> str:
-    used = [(chance, name) for chance, name in zip(chances, names, strict=True) if chance > 1e-6]
-    if len(used) == 1:
-        return used[0][1]
-    return " + ".join(f"{chance:.3g} {name}" for chance, name in used)
 
 
 def _paid(game: MatrixGame, payoffs: Floats) -> str:
@@ -80,7 +76,7 @@ def _paid(game: MatrixGame, payoffs: Floats) -> str:
 def _equilibrium(game: MatrixGame, corners: Sequence[Floats]) -> str:
     parts = []
     for seat, own in enumerate(corners):
-        mixes = [_mix(one, game.action_names[seat]) for one in own[:8]]
+        mixes = [mixture(one, game.action_names[seat]) for one in own[:8]]
         words = mixes[0] if len(own) == 1 else "any mix of " + listed(f"({one})" for one in mixes)
         parts.append(html_tables.in_player_color(seat, words))
     if any(len(own) > 1 for own in corners):

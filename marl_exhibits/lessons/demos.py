@@ -57,7 +57,9 @@ class Demo(NamedTuple):
         experiment = experiment_in(exhibit)
         if not (experiment and (self.claims or self.goal)):
             return []
-        return [[TrainingOf(experiment) if experiment.game.episodic else RunOf(experiment)]]
+        if isinstance(experiment.game, games.GridGame):
+            return [[TrainingOf(experiment)]]
+        return [[RunOf(experiment, experiment.game.display_state)]]
 
     def measure(self, exhibit: Exhibit, results: Results) -> Measure | None:
         """None until that work is finished."""
@@ -76,7 +78,7 @@ def _line_up(experiment: Experiment) -> object:
 
 def measurable(experiment: Experiment) -> dict[str, str]:
     """The label of each outcome that a claim may name."""
-    if not experiment.game.episodic:
+    if not isinstance(experiment.game, games.GridGame):
         return {id: own.label for id, own in outcomes.outcomes_of(experiment.game).items()}
     return training.ZERO_SUM_SCORES if experiment.game.zero_sum else training.TEAM_SCORES
 

@@ -125,7 +125,7 @@ def matches(game: Game, contests: dict[str, Contest], opponent: str) -> Scene:
 
 def duel(game: Game, policy: Floats, name: str, subject: object) -> Scene:
     """The user is B. The browser gets every outcome as a table, and so needs no rule."""
-    next_states, done, rewards = transitions(game)
+    next_states, done, rewards, _ = transitions(game)
     states = range(game.state_count)
     tables = {
         "outcomes": next_states.astype(float),

@@ -1,4 +1,4 @@
-"""The scenes of a matrix-game run: paths beside time charts."""
+"""The scenes of a run in a game without a grid: paths beside time charts."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ import numpy as np
 
 from marl_core import Run, outcomes
 from marl_core.step import Floats
-from marl_exhibits.scenes import spaces
+from marl_exhibits.scenes import spaces, states
 from marl_exhibits.scenes.charts import Line, action_lines, chart, line
 from marl_exhibits.scenes.palette import SHAPES, player_color
 from marl_exhibits.scenes.scene import Panel, Scene, column, row, scene
@@ -45,8 +45,8 @@ def spirals(plain: Run, wolf: Run) -> Scene:
     return scene(layout, wolf.steps, spaces.legend(wolf), spaces.subject_of(wolf.experiment))
 
 
-def trajectories(runs: Sequence[Run], pinned: Run | None = None) -> Scene:
-    """The first run, with other seeds as bands and a pinned run dashed."""
+def trajectories(runs: Sequence[Run], pinned: Run | None = None, state: int = 0) -> Scene:
+    """The first run, with other seeds as bands and a pinned run dashed. All watched `state`."""
     run, game = runs[0], runs[0].experiment.game
     seats = range(game.players)
 
@@ -73,7 +73,7 @@ def trajectories(runs: Sequence[Run], pinned: Run | None = None) -> Scene:
     over = int(np.clip(1000 // run.steps[1], 10, 100))  # about a thousand steps, or it is all noise
     rewards = by_player(lambda seat, run: smoothed(run.rewards[seat], over), game.player_names)
     charts.append(chart("Reward a step", rewards))
-    if game.state_count == 1:
+    if game.stateless:
         gains = lines(lambda run: outcomes.exploitability(game, run.trails), "joint")
         floor = [0, game.reward_spread(0) / 20]
         title = "Exploitability (0 at equilibrium)"
@@ -82,8 +82,8 @@ def trajectories(runs: Sequence[Run], pinned: Run | None = None) -> Scene:
     behind = [(other, {"alpha": 0.22}) for other in runs[1:]] + (
         [(pinned, PINNED)] if pinned else []
     )
-    paths = spaces.spaces(run, match_up(run), behind=behind)
-    legend = spaces.legend(run)
+    paths = spaces.spaces(run, match_up(run), behind=behind, state=state)
+    legend = spaces.legend(run, state=state)
     if len(runs) > 1:
         legend.append(
             {"label": f"range of {len(runs)} seeds", "color": "ink", "width": 9, "alpha": 0.2}
@@ -91,6 +91,9 @@ def trajectories(runs: Sequence[Run], pinned: Run | None = None) -> Scene:
     if pinned:
         legend.append({"label": f"pinned: {match_up(pinned)}", "color": "ink", **PINNED})
     layout = row(column(*paths), column(*charts, weight=1.1))
+    if not game.repeated:
+        legend += states.legend()
+        layout = row(states.diagram(game, state), column(*paths), column(*charts, weight=0.8))
     return scene(layout, run.steps, legend, spaces.subject_of(run.experiment))
 
 

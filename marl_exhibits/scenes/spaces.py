@@ -30,21 +30,21 @@ def losing(run: Run, seat: int) -> dict[str, Any]:
     return {"losing": run.winning[seat] < 0.5} if judges else {}
 
 
-def _equilibria(game: Game) -> list[tuple[Floats, ...]]:
-    return outcomes.equilibria(game) if game.state_count == 1 else []
+def _sets(game: Game, state: int) -> list[tuple[Floats, Floats]]:
+    return (
+        solvers.equilibrium_sets(outcomes.equilibria_in(game, state)) if game.players == 2 else []
+    )
 
 
-def _sets(game: Game) -> list[tuple[Floats, Floats]]:
-    return solvers.equilibrium_sets(_equilibria(game)) if game.players == 2 else []
-
-
-def joint_space(game: Game, title: str, trails: list[dict[str, Any]], **more: Any) -> Panel:
+def joint_space(
+    game: Game, title: str, trails: list[dict[str, Any]], state: int = 0, **more: Any
+) -> Panel:
     sets = [
         {
             "corners": [[x[i, 0], y[j, 0]] for i, j in ((0, 0), (0, -1), (-1, -1), (-1, 0))],
             "color": "truth",
         }
-        for x, y in _sets(game)
+        for x, y in _sets(game, state)
         if len(x) + len(y) > 2
     ]
     names = zip(game.player_names, game.action_names, strict=True)
@@ -54,7 +54,10 @@ def joint_space(game: Game, title: str, trails: list[dict[str, Any]], **more: An
         "shape": "square" if game.players == 2 else "cube",
         "title": title,
         "labels": [wording.format(player, actions[0]) for player, actions in names],
-        "marks": [{"at": point(one).tolist(), "color": "truth"} for one in _equilibria(game)],
+        "marks": [
+            {"at": point(one).tolist(), "color": "truth"}
+            for one in outcomes.equilibria_in(game, state)
+        ],
         "sets": sets,
         "trails": trails,
         **more,
@@ -67,7 +70,9 @@ def _around(corners: Floats) -> list[list[float]]:
     return [corners[index].tolist() for index in np.argsort(np.arctan2(y, x))]
 
 
-def _triangle(run: Run, seats: list[int], title: str, behind: list[tuple[Run, Any]]) -> Panel:
+def _triangle(
+    run: Run, seats: list[int], title: str, behind: list[tuple[Run, Any]], state: int
+) -> Panel:
     game = run.experiment.game
     trails = [
         {"points": other.trails[seat], "color": player_color(seat), "still": style}
@@ -82,10 +87,13 @@ def _triangle(run: Run, seats: list[int], title: str, behind: list[tuple[Run, An
         "shape": "triangle",
         "title": title,
         "labels": game.action_names[seats[0]],
-        "marks": [{"at": one[seats[0]].tolist(), "color": "truth"} for one in _equilibria(game)],
+        "marks": [
+            {"at": one[seats[0]].tolist(), "color": "truth"}
+            for one in outcomes.equilibria_in(game, state)
+        ],
         "sets": [
             {"corners": _around(both[seats[0]]), "color": "truth"}
-            for both in _sets(game)
+            for both in _sets(game, state)
             if len(both[seats[0]]) > 1
         ],
         "clouds": [
@@ -98,7 +106,7 @@ def _triangle(run: Run, seats: list[int], title: str, behind: list[tuple[Run, An
     }
 
 
-def _areas(run: Run, seat: int, title: str) -> Panel:
+def _areas(run: Run, seat: int, title: str, state: int) -> Panel:
     game = run.experiment.game
     tops = np.cumsum(run.trails[seat], axis=1)
     lines = [
@@ -108,23 +116,29 @@ def _areas(run: Run, seat: int, title: str) -> Panel:
         )
     ]
     levels = []
-    if _equilibria(game):
+    if outcomes.equilibria_in(game, state):
         nearest = (
-            outcomes.distances(game, run.trails)[:, outcomes.ending(run)].mean(axis=1).argmin()
+            outcomes.distances(game, run.trails, state)[:, outcomes.ending(run)]
+            .mean(axis=1)
+            .argmin()
         )
-        borders = np.unique(np.cumsum(_equilibria(game)[nearest][seat]).round(6))
+        borders = np.unique(np.cumsum(outcomes.equilibria_in(game, state)[nearest][seat]).round(6))
         levels = [{"y": y, "label": ""} for y in borders if 0 < y < 1]
     return chart(title, lines, (0, 1), stacked=True, levels=levels, color=player_color(seat))
 
 
-def shares_triangle(game: Game) -> bool:
+def shares_triangle(game: Game, state: int = 0) -> bool:
     """Whether the players have the same three actions, and the same equilibrium strategies."""
     alike = game.action_counts[0] == 3 and len(set(game.action_names)) == 1
-    return alike and all(np.allclose(one, one[0]) for one in _equilibria(game))
+    return alike and all(np.allclose(one, one[0]) for one in outcomes.equilibria_in(game, state))
 
 
 def spaces(
-    run: Run, title: str, color: str = "joint", behind: list[tuple[Run, Any]] | None = None
+    run: Run,
+    title: str,
+    color: str = "joint",
+    behind: list[tuple[Run, Any]] | None = None,
+    state: int = 0,
 ) -> list[Panel]:
     """The picture that fits the game. Runs `behind` stand still, each in its own style."""
     game, behind = run.experiment.game, behind or []
@@ -138,18 +152,18 @@ def spaces(
         )
         cloud = {"points": np.unique(point(run.policies).round(2), axis=0), "color": color}
         clouds = [cloud] if any(map(run.outruns_samples, seats)) else []
-        return [joint_space(game, title, trails, clouds=clouds, click="joint")]
-    if shares_triangle(game):
-        return [_triangle(run, seats, title, behind)]
+        return [joint_space(game, title, trails, state, clouds=clouds, click="joint")]
+    if shares_triangle(game, state):
+        return [_triangle(run, seats, title, behind, state)]
     return [
-        _triangle(run, [seat], name, behind) | {"color": player_color(seat)}
+        _triangle(run, [seat], name, behind, state) | {"color": player_color(seat)}
         if game.action_counts[seat] == 3
-        else _areas(run, seat, f"{name}'s policy")
+        else _areas(run, seat, f"{name}'s policy", state)
         for seat, name in enumerate(game.player_names)
     ]
 
 
-def legend(run: Run, color: str = "joint") -> list[dict[str, Any]]:
+def legend(run: Run, color: str = "joint", state: int = 0) -> list[dict[str, Any]]:
     game, learners = run.experiment.game, run.experiment.learners
     joint, has_paths = is_joint(game), is_joint(game) or 3 in game.action_counts
     entries: list[dict[str, Any]] = [
@@ -157,9 +171,10 @@ def legend(run: Run, color: str = "joint") -> list[dict[str, Any]]:
         for seat, name in enumerate(game.player_names)
         if not joint
     ]
+    is_solved = bool(outcomes.equilibria_in(game, state))
     if has_paths:
-        entries += [START, EQUILIBRIUM] if game.state_count == 1 else [START]
-    if not joint and set(game.action_counts) != {3} and game.state_count == 1:
+        entries += [START, EQUILIBRIUM] if is_solved else [START]
+    if not joint and set(game.action_counts) != {3} and is_solved:
         entries.append({"label": "nearest equilibrium", "color": "ink", "dashed": True, "width": 1})
     if has_paths and any(learner.judges_winning for learner in learners[: 1 if joint else None]):
         who, ink = ("Player 1 ", color) if joint else ("", "ink")

@@ -8,7 +8,7 @@ from marl_exhibits.exhibit import Exhibit
 from marl_exhibits.lessons.demos import Demo, Measure, experiment_in
 from marl_exhibits.lessons.files import TERM, glossary
 from marl_exhibits.pages import Page, page_of
-from marl_exhibits.scenes import episodes, html_tables, pieces
+from marl_exhibits.scenes import episodes, pieces, states
 from marl_exhibits.scenes.scene import scene
 from marl_exhibits.words import plain
 from marl_ui import stage
@@ -49,7 +49,7 @@ def ask(screen: PartScreen) -> bool:
 def set_up(exhibit: Exhibit) -> None:
     """What is about to be shown, without giving the result away."""
     experiment, waits = experiment_in(exhibit), "It starts when you have made your prediction."
-    if experiment and (game := experiment.game).episodic:
+    if experiment and isinstance(game := experiment.game, games.GridGame):
         cells = np.array([pieces.cells_of(game, game.display_state)], float)
         board = pieces.empty_board(game, episodes.line_up(experiment)) | {"cells": cells}
         stage.play(scene(board), game.name, "set-up")
@@ -61,12 +61,12 @@ def set_up(exhibit: Exhibit) -> None:
         title = experiment.game.name if experiment else exhibit.title
         st.subheader(plain(title), anchor=False, width="content")
         if experiment:
-            table = html_tables.payoffs(games.stage_game(experiment.game), large=True)
+            table = states.payoffs(experiment.game, large=True)
             st.html(table, width="content")
             st.markdown(episodes.line_up(experiment), width="content")
-            waits = (
-                "Player 1 picks the row, and gets the first payoff. Best responses are underlined."
-            )
+            waits = "Player 1 picks the row, and gets the first payoff."
+            if experiment.game.repeated:
+                waits += " Best responses are underlined."
         st.caption(waits, width="content")
 
 

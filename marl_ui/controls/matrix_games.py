@@ -1,4 +1,4 @@
-"""Choosing and editing a matrix game."""
+"""Choosing a game without a grid, and editing a matrix game."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from marl_core import Refusal, games
-from marl_core.games import Game, LastActionGame, MatrixGame, cells, stage_game
+from marl_core.games import Game, LastActionGame, MatrixGame, cells, stage_game, without_memory
 from marl_core.games.numbers import write_number
 from marl_exhibits.kinds.of_experiments import OfExperiment
 from marl_ui.controls.widgets import control, menu, slide
@@ -15,7 +15,7 @@ from marl_ui.state import storage
 from marl_ui.state.own_games import own_game
 from marl_ui.state.screen import PageScreen
 
-CLASSICS = tuple(make() for make in games.CLASSICS.values())
+BUILT_IN = (*(make() for make in games.CLASSICS.values()), games.nosde())
 
 
 def play_game(screen: PageScreen[OfExperiment], game: Game) -> None:
@@ -24,17 +24,21 @@ def play_game(screen: PageScreen[OfExperiment], game: Game) -> None:
 
 def keep_own(screen: PageScreen[OfExperiment]) -> None:
     """For a view without the menu."""
-    own_game("matrix", stage_game(screen.exhibit.experiment.game), CLASSICS)
+    listed = [*BUILT_IN, *games.LOADED.values()]
+    own_game("matrix", without_memory(screen.exhibit.experiment.game), listed)
 
 
 def game_menu(
-    screen: PageScreen[OfExperiment], ours: Sequence[MatrixGame] = CLASSICS, shelf: str = "matrix"
+    screen: PageScreen[OfExperiment], ours: Sequence[Game] = BUILT_IN, shelf: str = "matrix"
 ) -> None:
     """Menus with the same `shelf` offer the same game of the user's own."""
     offered = {game.to_dict()["id"].replace("matrix", game.name): game for game in ours}
     names = {id: game.name for id, game in offered.items()}
-    current = stage_game(screen.exhibit.experiment.game)
-    if own := own_game(shelf, current, ours):
+    for key, game in list(games.LOADED.items()) if ours is BUILT_IN else []:
+        offered[f"loaded:{key}"] = without_memory(game)
+        names[f"loaded:{key}"] = game.name + (f" ({key})" if game.name in names.values() else "")
+    current = without_memory(screen.exhibit.experiment.game)
+    if own := own_game(shelf, current, list(offered.values())):
         offered["matrix"] = own
         names["matrix"] = own.name + (" (yours)" if own.name in names.values() else "")
     chosen = next(id for id, game in offered.items() if game == current)
@@ -43,7 +47,8 @@ def game_menu(
 
 def memory_switch(screen: PageScreen[OfExperiment]) -> None:
     game = screen.exhibit.experiment.game
-    stage = stage_game(game)
+    if not isinstance(stage := without_memory(game), MatrixGame):
+        return
     if game is not stage:  # a discount that the user chose is still there after off and on
         storage.tab().put("last action", {"discount": game.discount})
     discount = storage.tab().get("last action").get("discount", LastActionGame(stage).discount)

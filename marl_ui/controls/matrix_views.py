@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from marl_core import games, outcomes
+from marl_core import outcomes
 from marl_exhibits.kinds import Insides, OneUpdate, Paths, Sweep
 from marl_exhibits.kinds.of_experiments import OfWatchedState
 from marl_exhibits.kinds.sweep import NOTHING
@@ -13,7 +13,7 @@ from marl_ui.state.screen import Screen
 
 def _watched_state(screen: Screen[OfWatchedState]) -> None:
     if (game := screen.exhibit.experiment.game).state_count > 1:
-        names = dict(enumerate(f"After {name}" for name in games.joint_action_names(game)))
+        names = {state: game.state_names[state] for state in game.live_states}
         change = screen.setter("state")
         widgets.menu(
             "State", screen.exhibit.state, names, change, label_visibility="collapsed", width=260

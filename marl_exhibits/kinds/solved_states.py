@@ -1,0 +1,59 @@
+"""What `SolvedGame` shows of a game with states."""
+
+import html
+import itertools
+from typing import Any
+
+from marl_core import solvers
+from marl_core.games import Game
+from marl_core.studies.runner import Rows, as_table
+from marl_exhibits.display import Display, Html
+from marl_exhibits.scenes import html_tables, states
+from marl_exhibits.scenes.scene import scene
+from marl_exhibits.words import mixture
+
+
+def solved_states(game: Game) -> Display:
+    start = game.display_state
+    words = f"With the discount {game.discount:g}, "
+    if states.worth(game, start):
+        words += f"“{game.state_names[start]}” is worth {states.worth_in_words(game, start)}."
+    else:
+        words = "No exact solution is computed: that needs a zero-sum game of two players."
+    notes = [
+        Html(
+            html_tables.side_by_side(states.state_tables(game, state, moves=True))
+            + _play(game, state)
+        )
+        for state in game.live_states
+    ]
+    picture = scene(states.diagram(game), legend=states.legend(), reserve=260, tallest=0.9)
+    return Display(words, picture, notes, table=lambda: as_table(_rows(game)))
+
+
+def _play(game: Game, state: int) -> str:
+    if not (corners := solvers.stationary_equilibria(game, state)):
+        return ""
+    parts = []
+    for seat, names in enumerate(game.action_names):
+        mixes = list(dict.fromkeys(mixture(profile[seat], names) for profile in corners))
+        words = mixes[0] if len(mixes) == 1 else "any mix of " + ", ".join(f"({m})" for m in mixes)
+        parts.append(html_tables.in_player_color(seat, words))
+    worth = html.escape(", ".join(states.worth(game, state)))
+    return f"<p><b>Equilibrium:</b> {' / '.join(parts)} is worth {worth}</p>"
+
+
+def _rows(game: Game) -> Rows:
+    """Each state and joint action, with its rewards and the chance of each next state."""
+    rewards, chances = states.mean_rewards(game), states.next_chances(game)
+    values, rows = solvers.stationary_values(game), []
+    for state in game.live_states:
+        for joint, actions in enumerate(itertools.product(*game.action_names)):
+            row: dict[str, Any] = {"state": game.state_names[state]}
+            row |= {f"action{seat + 1}": name for seat, name in enumerate(actions)}
+            row |= {f"reward{seat + 1}": own[state, joint] for seat, own in enumerate(rewards)}
+            row |= {f"to_{later}": own for later, own in enumerate(chances[state, joint])}
+            if values is not None:
+                row |= {f"value{seat + 1}": own[state] for seat, own in enumerate(values)}
+            rows.append(row)
+    return rows
