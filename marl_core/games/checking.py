@@ -126,6 +126,8 @@ def _guarded(move: FunctionType, name: str, state_count: int) -> Callable[[Float
 
     try:
         compiled: Callable[[Floats, Step], None] = numba.njit(MOVE, nogil=True)(guarded)
+    except KeyError as error:  # how Numba reports a field that a record lacks
+        raise Refusal(f"move uses step.{error.args[0]}, and there is no such field") from None
     except numba.core.errors.NumbaError as error:
         lines = [line.strip() for line in str(error).splitlines() if line.strip()]
         cause = [line for line in lines if not line.startswith("Failed in")][:1]

@@ -3,6 +3,7 @@
 import pytest
 
 from marl_core import Simulation, outcomes, training
+from marl_core.games import GridGame
 from marl_exhibits.lessons.catalogue import catalogue
 from marl_exhibits.settings import stops_for
 
@@ -19,7 +20,7 @@ SEEDS = range(5)
 def measured(experiment, seed):
     simulation = Simulation(experiment.but(seed=seed))
     run = simulation.finish()
-    if experiment.game.episodic:
+    if isinstance(experiment.game, GridGame):
         return training.scores_of(simulation).get
     return lambda name: outcomes.measure(run, name)
 
