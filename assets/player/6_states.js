@@ -13,7 +13,9 @@ class States extends Panel {
     this.centre = [box.x + box.width / 2, this.top + height / 2];
     // Loops lie outside the ellipse. Two states stand along the box's longer side.
     const margin = this.radius * 1.7 + em * 1.2;
-    const [across, down] = [box.width / 2 - margin, height / 2 - margin].map((own) => Math.max(own, this.radius * 1.5));
+    const loopsAside = spec.arrows.some(({ from, to }) => from === to && (count === 2 || (2 * from) % count));
+    const across = Math.max(box.width / 2 - (loopsAside ? margin : this.radius + 2), this.radius * 1.5);
+    const down = Math.max(height / 2 - margin, this.radius * 1.5);
     const first = count === 2 && box.width > height ? -TURN / 4 : 0;
     this.places = spec.nodes.map((_, i) => {
       const angle = first + (i * TURN) / count;

@@ -13,7 +13,7 @@ from marl_exhibits.scenes import html_tables
 from marl_exhibits.scenes.scene import Panel
 from marl_exhibits.words import listed, rounded
 
-MOST_LABELS = 8  # of arrows; beyond, only the watched state's are labelled
+MOST_LABELS = 12  # of arrows, where no state is watched; more would cover each other
 
 
 def next_chances(game: Game) -> Floats:
@@ -58,7 +58,7 @@ def diagram(game: Game, watched: int | None = None) -> Panel:
             "from": state,
             "to": later,
             "label": _span(chances[state, :, later])
-            if state == watched or len(pairs) <= MOST_LABELS
+            if state == watched or (watched is None and len(pairs) <= MOST_LABELS)
             else "",
         }
         for state, later in pairs
