@@ -48,6 +48,8 @@ class Simulation:
         check_memory(experiment, samples)
 
         self.experiment = experiment
+        move, *self._rules = game.checked()
+        self._move = address_of(move, MOVE)
         self._slip: Slip | None = None
         self.step = game.blank_step()
         self.step.seat = loop.NOBODY
@@ -101,14 +103,13 @@ class Simulation:
 
     def advance(self, steps: int) -> None:
         """Take this many more steps, or as many as the experiment has left."""
-        game = self.experiment.game
         until = self.steps_done + whole_number("steps", steps, 0, MAX_STEPS)
         if self._slip:  # the step that it happened in is half done
             raise self._slip
         try:
             for_signature(loop.play, loop.SIGNATURE)(
                 *(min(until, self.experiment.steps), self.step, self._course),
-                *(address_of(game.move, MOVE), game.rules, game.starts, _padded(self._seats)),
+                *(self._move, *self._rules, _padded(self._seats)),
                 *(self._sample_steps, self._samples, _padded(self._snapshots)),
                 *(self._policy_sums, self._joint_counts),
             )

@@ -16,8 +16,13 @@ def is_large(game: Game) -> bool:
     return game.situations > 10_000
 
 
+def is_small(game: Game) -> bool:
+    """It has states of its own, and so few that each is met often: noise matters, not search."""
+    return not game.repeated and game.situations <= 1_000
+
+
 def explore(game: Game) -> float | Rate:
-    if not game.episodic:
+    if not game.episodic or is_small(game):
         return 0.05
     if game.zero_sum:
         return 0.2  # Littman's
@@ -27,6 +32,8 @@ def explore(game: Game) -> float | Rate:
 
 
 def q_learning(game: Game, seat: int) -> Defaults:
+    if is_small(game):
+        return {"alpha": Rate(0.1, 20_000), "initial_q": 0.0}
     if game.episodic and game.zero_sum:  # Littman's
         return {"alpha": LITTMAN_ALPHA, "initial_q": game.reward_ranges[seat][1]}
     if game.episodic:
@@ -36,7 +43,9 @@ def q_learning(game: Game, seat: int) -> Defaults:
 
 
 def hill_climbing(game: Game, seat: int) -> Defaults:
-    if game.episodic and game.zero_sum:
+    if is_small(game):
+        alpha, delta, ratio = Rate(0.02, 100_000), Rate(2e-4, 50_000), 4
+    elif game.episodic and game.zero_sum:
         alpha, delta, ratio = Rate(1.0, 50_000), Rate(0.01, 100_000), 4
     elif game.episodic and is_large(game):
         return q_learning(game, seat) | {"delta": 0.01, "ratio": 4}
@@ -53,6 +62,8 @@ def hill_climbing(game: Game, seat: int) -> Defaults:
 
 def joint_actions(game: Game, seat: int) -> Defaults:
     usual = q_learning(game, seat)
+    if is_small(game):
+        return usual | {"alpha": Rate(0.5, 2_000)}
     if game.episodic:
         return usual if game.zero_sum else usual | {"alpha": 0.3}
     # A joint action fixes the reward and the next state: there is no noise to average.
@@ -60,7 +71,7 @@ def joint_actions(game: Game, seat: int) -> Defaults:
 
 
 def minimax(game: Game, seat: int) -> Defaults:
-    if game.episodic and not game.zero_sum:
+    if game.episodic and not (game.zero_sum or is_small(game)):
         # Noise in the Q-values makes a solver hop between equilibria, so the rate falls.
         alpha = Rate(1.0, max(float(f"{4 * game.situations:.1g}"), 5_000))
         return joint_actions(game, seat) | {"alpha": alpha}
@@ -81,7 +92,7 @@ def cjal(game: Game, seat: int) -> Defaults:
     usual = joint_actions(game, seat)
     if game.state_count == 1:  # exploring for ever breaks the cooperation that it is known for
         return usual | {"explore": 0.0}
-    if game.episodic and not game.zero_sum and not is_large(game):
+    if game.episodic and not (game.zero_sum or is_large(game) or is_small(game)):
         return usual | {"alpha": 0.1, "explore": Rate(1.0, 5_000)}
     return usual
 

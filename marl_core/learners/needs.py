@@ -29,7 +29,7 @@ MET_BY: dict[Need, Callable[[Game], bool]] = {
     Need.TWO_ACTIONS: lambda game: set(game.action_counts) == {2},
     Need.SAME_ACTIONS: lambda game: len(set(game.action_counts)) == 1,
     Need.ONE_STATE: lambda game: game.state_count == 1,
-    Need.REPEATED: lambda game: not game.episodic,
+    Need.REPEATED: lambda game: game.repeated,
     Need.ZERO_SUM: lambda game: game.zero_sum,
     Need.SOCCER: lambda game: isinstance(game, Soccer),
 }
