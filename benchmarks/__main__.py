@@ -4,11 +4,12 @@ import argparse
 import os
 import platform
 
-from benchmarks import browser, classroom, learning, solving
+from benchmarks import browser, classroom, homework, learning, solving
 from marl_ui import warmup
 
 GROUPS = {
     "learners": learning.learners_in_every_game,
+    "homework": homework.own_learner,
     "soccer": learning.soccer,
     "grids": learning.grids,
     "studies": learning.studies_on_threads,

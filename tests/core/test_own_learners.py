@@ -35,11 +35,11 @@ class FriendOrFoe(Learner):
 
     needs = [Need.ACTIONS, Need.TWO_PLAYERS]
     alpha = rate(0.5, "Learning rate")
-    view = choice("friend", "The other is a", ["friend", "foe"])
+    attitude = choice("friend", "The other is a", ["friend", "foe"])
     q = table("actions", "opponent actions")
 
     def worth(self, s, scale=1.0):
-        friendly = self.view == "friend"
+        friendly = self.attitude == "friend"
         return scale * np.array([row.max() if friendly else row.min() for row in self.q[s]])
 
     def learn(self, step):
@@ -92,7 +92,7 @@ def test_the_example_is_short_and_gets_its_names_from_its_class():
         "Friend Or Foe",
     )
     assert Hysteretic.summary == "Takes in good news fast, and bad news slowly."
-    experiment = Experiment(PENNIES, [Lenient(patience=5), FriendOrFoe(view="foe")])
+    experiment = Experiment(PENNIES, [Lenient(patience=5), FriendOrFoe(attitude="foe")])
     assert Experiment.from_json(experiment.to_json()) == experiment
 
 
@@ -119,9 +119,9 @@ def test_plain_numpy_compiles_and_gives_the_run_that_python_gives(kind, game):
         assert np.array_equal(compiled.final_policy(seat), plain.final_policy(seat))
 
 
-@pytest.mark.parametrize(("view", "action"), [("friend", 0), ("foe", 1)])
-def test_a_choice_is_its_word(view, action):
-    run = simulate(games.stag_hunt(), [FriendOrFoe(view=view, explore=0.5)] * 2, 2000)
+@pytest.mark.parametrize(("attitude", "action"), [("friend", 0), ("foe", 1)])
+def test_a_choice_is_its_word(attitude, action):
+    run = simulate(games.stag_hunt(), [FriendOrFoe(attitude=attitude, explore=0.5)] * 2, 2000)
     assert run.final_policy(0)[0, action] == 1
 
 
