@@ -86,8 +86,10 @@ def _as_rate(value: Any) -> Rate:
     if isinstance(value, Rate):
         return value
     parts = value if isinstance(value, dict) else {"start": value}
-    if "start" not in parts or not parts.keys() <= Rate.__annotations__.keys():
-        raise Refusal("a rate has a start, and may have a half_life and a decay")
+    for name in [name for name in parts if name not in Rate.__annotations__]:
+        raise Refusal(f"a rate has a start, a half_life and a decay, but no {shown(name)}")
+    if "start" not in parts:
+        raise Refusal("a rate needs a start")
     return Rate(**parts)
 
 

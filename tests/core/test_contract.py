@@ -12,7 +12,6 @@ from helpers import GAMES_OF_EVERY_KIND, PAIRINGS, random_game, started
 
 from marl_core import Experiment, Simulation, games, learners, simulate
 from marl_core.inspector import take_step
-from marl_core.studies.properties import tested_learners
 
 STEPS = 600
 every_pairing = pytest.mark.parametrize(("id", "kind"), PAIRINGS)
@@ -83,7 +82,7 @@ def test_any_learner_meets_any_other_from_either_seat(id):
 
 
 @pytest.mark.parametrize(
-    "id", [id for id, kind in PAIRINGS if kind == "2x4" and id in tested_learners()]
+    "id", [id for id, kind in PAIRINGS if kind == "2x4" and learners.REGISTRY[id].learns]
 )
 def test_defaults_do_not_depend_on_the_scale_of_payoffs(id):
     earned = []

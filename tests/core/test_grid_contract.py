@@ -7,7 +7,7 @@ import pytest
 from marl_core import Refusal, games
 from marl_core.games.registry import GAMES
 
-USUAL = [games.from_dict({"id": id}) for id in GAMES if id != "matrix"]
+USUAL = [games.from_dict({"id": id}) for id in GAMES if id not in ("matrix", "stochastic")]
 GRIDS = [game for game in USUAL if isinstance(game, games.GridGame)]
 GRIDS += [games.gridworld(1), games.foraging(4, (1, 2, 1), (3, 1))]
 every_grid = pytest.mark.parametrize("game", GRIDS, ids=repr)

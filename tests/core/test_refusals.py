@@ -113,7 +113,7 @@ def test_junk_as_a_file(content):
         (lambda: L.Rate(5), "start: should be less than or equal to 1"),
         (lambda: L.Rate(0.5, float("inf")), "half_life"),
         (lambda: L.Rate(0.5, 10, "linear"), "decay"),
-        (lambda: L.PHC(alpha={"start": 0.5, "pace": 1}), "alpha.pace"),
+        (lambda: L.PHC(alpha={"start": 0.5, "pace": 1}), "alpha: .* no 'pace'"),
         (lambda: L.PHC(start=[10**400, 0]), "list of probabilities"),
         (lambda: L.from_dict([1]), "a learner is described by names"),
         (lambda: games.from_dict({"id": "soccer", "size": 3}), "size"),
