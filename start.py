@@ -1,5 +1,6 @@
 """Install MARL Lab into .venv, then open it. `python3 start.py test` runs the tests instead."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -15,8 +16,10 @@ HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 
 
-def python(*arguments: str) -> None:
-    if status := subprocess.run([str(PYTHON), *arguments], cwd=ROOT).returncode:
+def python(*arguments: str, folder: Path = ROOT) -> None:
+    paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    environment = os.environ | {"PYTHONPATH": paths}
+    if status := subprocess.run([str(PYTHON), *arguments], cwd=folder, env=environment).returncode:
         sys.exit(status)
 
 
@@ -48,7 +51,8 @@ def main(command: str = "", *rest: str) -> None:
         python("-m", "benchmarks", *rest)
     else:
         install()
-        python("-m", "marl_ui.launcher", *sys.argv[1:])
+        # In the caller's folder, for relative paths. With -P its files cannot hide our imports.
+        python("-P", "-m", "marl_ui.launcher", *sys.argv[1:], folder=Path.cwd())
 
 
 if __name__ == "__main__":

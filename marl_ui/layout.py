@@ -11,7 +11,7 @@ import marl_exhibits  # noqa: F401
 from marl_core import Refusal
 from marl_exhibits.assets import asset
 from marl_exhibits.pages import PAGES
-from marl_ui import warmup
+from marl_ui import own_files, warmup
 from marl_ui.jobs.following import set_aside_the_rest
 from marl_ui.paths import page_file
 from marl_ui.state import address, problems, storage
@@ -52,6 +52,7 @@ def run(chosen: Any) -> None:
     if not warmup.is_complete():
         notice.html(COMPILING)
     try:
+        own_files.take_up()
         chosen.run()
     except Refusal as refusal:
         problems.warn(refusal)

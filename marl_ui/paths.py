@@ -4,6 +4,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 APP_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+LOAD_VARIABLE = "MARL_LAB_LOAD"  # how the command tells the app which files to load
 
 
 def page_file(id: str) -> Path:

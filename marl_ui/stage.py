@@ -7,8 +7,10 @@ from typing import Any
 import streamlit as st
 
 from marl_core import Refusal
+from marl_core.homework.lengths import why_slow
 from marl_exhibits.display import Block, Columns, Display, Html
 from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.own_learners import kinds_in
 from marl_exhibits.scenes import player
 from marl_exhibits.scenes.scene import Scene, essentials
 from marl_exhibits.tasks import Results, Stages
@@ -93,6 +95,8 @@ def show_page(screen: PageScreen[Exhibit], above_notes: Callable[[], object] = s
 
     words = f"{display.sentence} {display.hint}".strip()
     _lay_out(display, words, lambda: play(scene, display.sentence, key, picked), above_notes)
+    for line in why_slow(kinds_in(dict(exhibit).values())):
+        st.caption(plain(line))
     return display
 
 

@@ -1,6 +1,7 @@
 """The seminar's gridworld, Multi-Pacman and level-based foraging."""
 
 from marl_core import games
+from marl_core.learners import Learner
 from marl_exhibits import presets
 from marl_exhibits.kinds import FirstMoves, LearningCurves, Positions
 from marl_exhibits.kinds.learning_curves import MOST_STEPS
@@ -15,6 +16,12 @@ frame = layout.frame("Grid worlds")
 experiment = screen.exhibit.experiment
 game = experiment.game
 
+
+def compare(group: list[Learner | str]) -> None:
+    if curves := screen.of(LearningCurves):
+        screen.show(curves.exhibit.comparing(group))
+
+
 with frame.head:
     has_barriers = isinstance(game, games.Gridworld) and game.has_barriers
     widgets.view_switch(screen, without=None if has_barriers else FirstMoves)
@@ -24,8 +31,7 @@ with frame.controls:
     if positions := screen.of(Positions):
         grid_views.position(positions)
     if curves := screen.of(LearningCurves):
-        change = screen.setter("compare")
-        learners.group_menu("Compare, in self-play", curves.exhibit.compare, game, change, most=6)
+        learners.group_menu("Compare, in self-play", curves.exhibit.compare, game, compare, most=6)
         settings.steps(screen, MOST_STEPS)
     elif tunable := screen.of(Tunable):
         grid_games.table_sizes(experiment)

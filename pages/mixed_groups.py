@@ -3,6 +3,7 @@
 import streamlit as st
 
 from marl_core import games
+from marl_core.learners import Learner
 from marl_core.studies import CRITERIA
 from marl_exhibits.kinds import GameMap, GroupScores
 from marl_exhibits.kinds.game_map import ANYONE
@@ -24,12 +25,16 @@ def choose_players(players: int) -> None:
     screen.switch(kind, players=players, group=group)
 
 
+def choose_group(group: list[Learner | str]) -> None:
+    screen.show(screen.exhibit.regrouped(group))
+
+
 with frame.head:
     widgets.view_switch(screen, without=GameMap if study.players == 3 else None)
 
 with frame.controls:
     widgets.buttons("Games", study.players, {2: "78 of two", 3: "500 of three"}, choose_players)
-    learners.group_menu("Learners", study.group, study.sample_game, screen.setter("group"), most=8)
+    learners.group_menu("Learners", study.group, study.sample_game, choose_group, most=8)
     help = "How many times everything is played. The paper has 25."
     counts = widgets.numbered(1, 5, 25)
     widgets.buttons("Sweeps", study.sweeps, counts, screen.setter("sweeps"), help=help)

@@ -16,6 +16,8 @@ from marl_core.experiment import Experiment
 from marl_core.games import MatrixGame
 from marl_core.games.numbers import distinct_names
 from marl_core.learners import CJAL, JAL, Learner, NashQ, RegretMatching, WoLFPHC
+from marl_core.learners.running.players import Player
+from marl_core.learners.running.slips import Slip
 from marl_core.limits import MAX_RUNS, MAX_SEED
 from marl_core.simulation import Simulation
 from marl_core.studies.criteria import CRITERIA, Judge
@@ -42,6 +44,7 @@ class MixedGroups:
     seed: int = 0
     learners: Sequence[Learner] = LECTURE_GROUP
     steps: int = ROUNDS
+    notes_slips: bool = False  # a play with a slip gives one row that says so, and the rest go on
 
     def __post_init__(self) -> None:
         for name, low, high in [("players", 2, 3), ("sweeps", 1, MAX_RUNS), ("seed", 0, MAX_SEED)]:
@@ -85,8 +88,17 @@ class MixedGroups:
         judge, names, rows = Judge(self.game(sweep, index)), self.names, []
         about = {"sweep": sweep, "game": index, "conflict": games.has_conflict(judge.game)}
         for play, line_up in enumerate(self.line_ups(sweep, index)):
-            simulation = Simulation(self.experiment(sweep, index, play), SAMPLES)
-            simulation.advance(self.steps)
+            experiment, simulation = self.experiment(sweep, index, play), None
+            try:
+                simulation = Simulation(experiment, SAMPLES)
+                simulation.advance(self.steps)
+            except Slip as slip:
+                if not self.notes_slips:
+                    raise
+                seat = _seat_at_fault(experiment, simulation)
+                who = {"learner": names[line_up[seat]], "slip": str(slip)}
+                rows.append({**about, "play": play, "seat": seat, "tested": False, **who})
+                continue
             for seat, verdict in enumerate(judge(simulation.run())):
                 others = [names[who] for other, who in enumerate(line_up) if other != seat]
                 who = {"learner": names[line_up[seat]], "opponent": " + ".join(others)}
@@ -98,6 +110,22 @@ class MixedGroups:
 
     def study(self) -> Study:
         return Study("Mixed groups", self.play_game, self.sweeps * self.game_count)
+
+
+def _seat_at_fault(experiment: Experiment, simulation: Simulation | None) -> int:
+    """A slip comes in a step, or else before the first or after the last."""
+    if simulation and not simulation.finished:
+        return int(simulation.step.seat)
+    game = experiment.game
+    for seat, learner in enumerate(experiment.learners):
+        try:
+            if simulation:
+                simulation.players[seat].review(is_finished=True)
+            else:
+                Player(learner, game, seat, game.blank_step())
+        except Slip:
+            return seat
+    raise AssertionError("a slip belongs to one of the players")
 
 
 def mixed_groups(

@@ -12,6 +12,7 @@ import numpy as np
 from marl_core import games, outcomes
 from marl_core.checks import Refusal, shown, whole_number
 from marl_core.experiment import Experiment
+from marl_core.homework.lengths import suited_steps
 from marl_core.learners import REGISTRY, Fixed, Learner
 from marl_core.limits import MAX_RUNS
 from marl_core.simulation import Simulation
@@ -26,7 +27,10 @@ RATIONAL_ABOVE, CONVERGENT_BELOW, MIXED_ABOVE = 0.9, 0.1, 0.25
 
 
 def tested_learners() -> list[str]:
-    return [id for id, learner in REGISTRY.items() if learner.learns]
+    pennies = games.matching_pennies()
+    return [
+        id for id, kind in list(REGISTRY.items()) if kind.learns and not kind.objection(pennies)
+    ]
 
 
 def _starting(learner: Learner, start: tuple[float, float]) -> Learner:
@@ -73,6 +77,20 @@ def properties_study(
         raise Refusal("the table knows a learner by its id, so each can take part only once")
     count = len(trials) * whole_number("seeds", seeds, 1, MAX_RUNS)
     return Study("Rational and convergent", functools.partial(_measure, trials), count)
+
+
+def _measure_own(learner: Learner, steps: int, seed: int) -> Rows:
+    steps = suited_steps(games.matching_pennies(), [type(learner)], steps, runs=2)
+    try:
+        trial = against_bias(learner, steps=steps), self_play(learner, steps=steps)
+        return [row | {"steps": steps} for row in _measure([trial], seed)]
+    except Refusal as refusal:
+        return [{"learner": learner.id, "seed": seed, "slip": str(refusal)}]
+
+
+def own_learner_study(seeds: int, learner: Learner, steps: int) -> Study:
+    """For a learner that may be slow or wrong: each row has its `steps`, or else its `slip`."""
+    return Study("Rational and convergent", functools.partial(_measure_own, learner, steps), seeds)
 
 
 def verdicts(table: pd.DataFrame) -> pd.DataFrame:

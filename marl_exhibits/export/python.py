@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from marl_core import Experiment
 from marl_core.games.registry import GAMES
 from marl_core.learners import Learner, Rate
+from marl_exhibits.export import own_code
 
 if TYPE_CHECKING:
     from marl_exhibits.exhibit import Exhibit
@@ -36,10 +37,11 @@ def _game(description: dict[str, Any]) -> str:
 def _code(value: Any) -> str:
     if isinstance(value, Experiment):
         length = f"steps={value.steps:_}", f"seed={value.seed}"
-        parts = _game(value.game.to_dict()), _code(value.learners), *length
+        game = own_code.game_code(value.game) or _game(value.game.to_dict())
+        parts = game, _code(value.learners), *length
         return _listed("Experiment(", parts, ")")
     if isinstance(value, Learner):
-        return _call(f"learners.{type(value).__name__}", value)
+        return _call(own_code.class_code(type(value)), value)
     if isinstance(value, tuple) and value and isinstance(value[0], Learner):
         return _listed("[", map(_code, value), "]")
     return f"learners.{value!r}" if isinstance(value, Rate) else repr(value)
@@ -50,7 +52,7 @@ def as_python(exhibit: "Exhibit") -> str:
     used = [name for name in ("Experiment(", "games.", "learners.") if name in made]
     imports = f"from marl_core import {', '.join(name[:-1] for name in used)}\n" if used else ""
     return (
-        f"{imports}from marl_exhibits import kinds\n\n"
+        f"{imports}from marl_exhibits import kinds\n\n{own_code.imports(exhibit)}"
         f"exhibit = {made}\n"
         "result = exhibit.run()\n"
         "print(result.sentence)\n"

@@ -1,15 +1,19 @@
 """A learner's reference card, made from its definition."""
 
+import functools
+import re
 from typing import Any
 
 from marl_core import learners
+from marl_core.homework.lengths import why_slow
 from marl_core.learners import Setting
 from marl_core.studies.runner import as_table
 from marl_exhibits.display import Columns, Display, Markdown
 from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.own_learners import worded
 from marl_exhibits.sources import code_of
 from marl_exhibits.tasks import Results
-from marl_exhibits.words import short
+from marl_exhibits.words import plain, short
 
 
 class LearnerCard(Exhibit):
@@ -34,8 +38,11 @@ class LearnerCard(Exhibit):
             for name, own in learner.settings().items()
         ]
         if settings:
+            row = "| {} | `{}` | {} | {} |"
+            text = functools.partial(worded, learner)
             rows = (
-                "| {setting} | `{name}` | {slider} | {meaning} |".format(**own) for own in settings
+                row.format(text(own.label), name, text(_range(own)), text(own.help))
+                for name, own in learner.settings().items()
             )
             heading = "| Setting | In Python | Slider | Meaning |", "|-|-|-|-|"
             facts.append("\n".join([*heading, *rows]))
@@ -43,12 +50,15 @@ class LearnerCard(Exhibit):
             facts.append(f"**Source.** {card.source}")
         if card.departures:
             facts.append(f"**Our choices.** {card.departures}")
+        facts += map(plain, why_slow([learner]))
+        columns = Columns([Markdown("\n\n".join(rule))], [Markdown("\n\n".join(facts))])
         code = code_of(learner)
+        fence = "`" + max(["```", *re.findall("`+", code)], key=len)
         return Display(
             f"{learner.title}: {learner.summary}",
             notes=[
-                Columns([Markdown("\n\n".join(rule))], [Markdown("\n\n".join(facts))]),
-                Markdown(f"**The code that runs**\n\n````python\n{code}````"),
+                columns if any(rule) else columns.right[0],
+                Markdown(f"**The code that runs**\n\n{fence}python\n{code}{fence}"),
             ],
             table=(lambda: as_table(settings)) if settings else None,
         )

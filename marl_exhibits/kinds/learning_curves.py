@@ -1,12 +1,15 @@
 """Learners compared in self-play on a grid, over seeds."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field
 
 from marl_core import Experiment, Refusal, learners, studies
 from marl_core.games.numbers import distinct_names
+from marl_core.homework.lengths import suited_steps
+from marl_core.learners import Learner
 from marl_core.simulation import table_entries
 from marl_core.studies.curves import POINTS
 from marl_exhibits import presets
@@ -47,6 +50,15 @@ class LearningCurves(OfExperiment):
     def resolved(self) -> dict[str, Any]:
         presets.gridworld(game := self.experiment.game)
         return {"compare": tuple(own.resolved(game, 0) for own in self.compare)}
+
+    def comparing(self, group: Sequence[Learner | str]) -> Self:
+        """Other learners. A slow one shortens the runs, until it leaves again."""
+        new, game, steps = self.but(compare=group), self.experiment.game, self.experiment.steps
+        usual = presets.gridworld(game).steps
+        if steps == suited_steps(game, map(type, self.compare), usual):
+            steps = usual
+        steps = suited_steps(game, map(type, new.compare), steps)
+        return new.but(experiment=self.experiment.but(steps=steps))
 
     def _task(self) -> StudyOf:
         players = self.experiment.game.players

@@ -1,14 +1,15 @@
 """What the kinds that show a study share."""
 
 import dataclasses
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from marl_core import Refusal, games, learners
 from marl_core.games import Game
 from marl_core.games.numbers import distinct_names
+from marl_core.homework.lengths import suited_steps
 from marl_core.learners import Learner
 from marl_core.studies import CRITERIA, MixedGroups
 from marl_core.studies.groups import LECTURE_GROUP, ROUNDS
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 QUICK_STEPS = 2_000
+SLOW_PLAYS = 50  # of a slow learner, in the seconds that one run may take
 MEANINGS = """
 Each play is judged on its last fifth.
 
@@ -83,10 +85,21 @@ class OfMixedGroups(Exhibit):
 
     @property
     def design(self) -> MixedGroups:
-        return MixedGroups(self.players, self.sweeps, self.seed, self.group, self.rounds)
+        return MixedGroups(self.players, self.sweeps, self.seed, self.group, self.rounds, True)
+
+    @property
+    def usual_rounds(self) -> int:
+        return suited_steps(self.sample_game, map(type, self.group), ROUNDS, SLOW_PLAYS)
+
+    def regrouped(self, group: Sequence[Learner | str]) -> Self:
+        """Other learners. The length suits the slowest, unless it was chosen."""
+        new = self.but(group=group)
+        return new.but(rounds=new.usual_rounds) if self.rounds == self.usual_rounds else new
 
     def resolved(self) -> dict[str, Any]:
-        return {"group": tuple(own.resolved(self.sample_game, 0) for own in self.group)}
+        group = tuple(own.resolved(self.sample_game, 0) for own in self.group)
+        rounds = self.rounds if "rounds" in self.model_fields_set else self.usual_rounds
+        return {"group": group, "rounds": rounds}
 
     def _passes(self) -> list[tuple[MixedGroups, StudyOf]]:
         """Short plays first, so that there is something to see at once."""
@@ -103,15 +116,29 @@ class OfMixedGroups(Exhibit):
     def plays(self, results: Results) -> "pd.DataFrame":
         """Each game's short plays give way to full ones as those arrive."""
         rough, full = (results.table(task).assign(steps=own.steps) for own, task in self._passes())
-        return joined([full, rough[~rough["game"].isin(full["game"])]]) if len(full) else rough
+        plays = joined([full, rough[~rough["game"].isin(full["game"])]]) if len(full) else rough
+        return self._without_slips(plays) if "slip" in plays else plays
+
+    def _without_slips(self, plays: "pd.DataFrame") -> "pd.DataFrame":
+        """All plays of a learner that slipped go, so that the rest meet the same company."""
+        slips = plays.dropna(subset="slip").groupby("learner")["slip"].first().to_dict()
+        if len(slips) == len(self.group):
+            raise Refusal(next(iter(slips.values())))
+        play = [plays[name] for name in ("sweep", "game", "play")]
+        is_spoilt = plays["learner"].isin(slips).groupby(play).transform("any")
+        sound = plays[~is_spoilt].drop(columns="slip").infer_objects()
+        sound.attrs["slips"] = slips
+        return sound
 
     def progress(self, plays: "pd.DataFrame") -> str:
+        slips = plays.attrs.get("slips", {}).items()
+        left_out = "".join(f" {name} is left out. {slip}" for name, slip in slips)
         if rough := plays[plays["steps"] < self.rounds]["game"].nunique():
             return (
                 f"Quick pass: {rough} of the games have had only short plays so far, of "
-                f"{QUICK_STEPS:,} rounds."
+                f"{QUICK_STEPS:,} rounds.{left_out}"
             )
-        return f"From {len(plays) // self.players:,} plays of {self.rounds:,} rounds."
+        return f"From {len(plays) // self.players:,} plays of {self.rounds:,} rounds.{left_out}"
 
 
 class OfCriterion(OfMixedGroups):

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from marl_core import Experiment, Refusal, games
-from marl_core.games import Foraging, Game, Gridworld
+from marl_core.games import Foraging, Game
 from marl_core.simulation import table_entries
 from marl_exhibits import presets
 from marl_exhibits.kinds import FirstMoves, LearningCurves, Training
@@ -23,6 +23,10 @@ WORLDS = {
     world.name: world
     for world in (games.gridworld(), games.gridworld(1), games.multi_pacman(), games.foraging())
 }
+
+
+def _is_world(game: Game) -> bool:
+    return isinstance(game, games.GridGame) and not isinstance(game, games.Soccer)
 
 
 def _play(screen: PageScreen[OfExperiment], game: Game) -> None:
@@ -46,9 +50,13 @@ def world_controls(screen: PageScreen[OfExperiment]) -> None:
             raise Refusal(f"levels are whole numbers, one for each of the {kind}: not {text!r}")
         rebuild(**{kind: [int(word) for word in text.replace(",", " ").split()]})
 
-    worlds = {name: name for name in WORLDS}
-    widgets.menu("Game", game.name, worlds, lambda name: _play(screen, WORLDS[name]))
-    if not isinstance(game, Gridworld):
+    loaded = {key: own for key, own in list(games.LOADED.items()) if _is_world(own)}
+    worlds = {game.name: game} | WORLDS if game not in loaded.values() else dict(WORLDS)
+    titles = {name: name for name in (*WORLDS, *worlds)}
+    titles |= {key: f"{own.name} ({key})" for key, own in loaded.items()}
+    chosen = next((key for key, own in loaded.items() if own == game), game.name)
+    widgets.menu("Game", chosen, titles, lambda key: _play(screen, (worlds | loaded)[key]))
+    if isinstance(game, Foraging | games.MultiPacman):
         names = {float(size): f"{size} × {size}" for size in GRID_SIZES}
         widgets.slide("Grid", game.to_dict()["size"], GRID_SIZES, lambda n: rebuild(size=n), names)
     if isinstance(game, Foraging):

@@ -29,12 +29,12 @@ def learner_menus(screen: PageScreen[OfExperiment]) -> None:
 
     for seat, learner in enumerate(experiment.learners):
         widgets.menu(
-            f"{MARKS[seat]} {experiment.game.player_names[seat]}",
+            f"{MARKS[seat]} {plain(experiment.game.player_names[seat])}",
             learner.id,
             offered,
             functools.partial(choose, seat),
             key=f"learner{seat}",
-            help=f"{learner.summary}\n\n**Not offered in this game:**{left_out}",
+            help=f"{plain(learner.summary)}\n\n**Not offered in this game:**{left_out}",
         )
 
 

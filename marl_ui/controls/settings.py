@@ -14,6 +14,7 @@ from marl_core.games.numbers import read_number
 from marl_core.learners import Rate
 from marl_core.limits import MAX_SEED
 from marl_exhibits.exhibit import Exhibit
+from marl_exhibits.own_learners import worded
 from marl_exhibits.settings import ladder, stops_for
 from marl_exhibits.words import plain
 from marl_ui.controls.widgets import Change, control, menu, slide
@@ -38,9 +39,10 @@ def setting(screen: Screen[Exhibit], path: str, owner: str = "") -> None:
         return
     experiment, change = experiment_on(screen), _setter(screen, path)
     seats, name = experiment.setting(path)
-    about = experiment.learners[seats[0]].settings()[name]
-    value, label = experiment.value_of(path), about.label + owner
-    more: dict[str, Any] = {"key": path, "help": about.help}
+    kind = type(experiment.learners[seats[0]])
+    about = kind.settings()[name]
+    value, label = experiment.value_of(path), worded(kind, about.label) + owner
+    more: dict[str, Any] = {"key": path, "help": worded(kind, about.help)}
     if about.kind == "choice":
         menu(label, value, about.choices, change, **more)
     elif about.kind == "switch":
@@ -80,7 +82,10 @@ def _policy(
 def decay(screen: Screen[Exhibit], path: str) -> None:
     seats, name = experiment_on(screen).setting(path)
     learner = experiment_on(screen).learners[seats[0]]
-    rate, symbol = getattr(learner, name), learner.settings()[name].symbol
+    rate, symbol = (
+        getattr(learner, name),
+        worded(type(learner), learner.settings()[name].symbol or name),
+    )
 
     def change(**changes: Any) -> None:
         for own in (f"p{seat + 1}.{name}" for seat in seats):

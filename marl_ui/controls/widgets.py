@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from marl_exhibits.exhibit import Exhibit
-from marl_exhibits.words import short
+from marl_exhibits.words import plain, short
 from marl_ui.state import address, problems
 from marl_ui.state.screen import PageScreen
 from marl_ui.state.session import kept
@@ -71,7 +71,8 @@ def menu(label: str, value: Any, names: Mapping[Any, str], change: Change, **mor
 
 
 def buttons(label: str, value: Any, names: Mapping[Any, str], change: Change, **more: Any) -> None:
-    options = {"options": list(names), "format_func": names.__getitem__, "required": True}
+    texts = {key: plain(name) for key, name in names.items()}  # a button reads Markdown
+    options = {"options": list(names), "format_func": texts.__getitem__, "required": True}
     control(st.segmented_control, label, value, change, **options, **more)
 
 

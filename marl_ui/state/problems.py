@@ -1,5 +1,6 @@
 """Changes that the user asks for, and the messages about those that are refused."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,7 +38,13 @@ def replace(messages: Iterable[str]) -> None:
 
 
 def warn(cause: object) -> None:
-    st.warning(plain(capitalised(str(cause)[:600])), icon=":material/error:")
+    """A slip keeps the name of its file as it is, and its quoted line as code."""
+    words, source = str(cause), ""
+    if quoting := re.fullmatch(r"(.*, line \d+: .*)\n    ([^\r\n]+)", words, re.DOTALL):
+        words, source = quoting[1], f"\n\n    {quoting[2][:300]}"
+    if not re.match(r"[^:,]+\.py[:,]", words):
+        words = capitalised(words)
+    st.warning(plain(words[:600]) + source, icon=":material/error:")
 
 
 def report() -> None:

@@ -3,8 +3,10 @@
 import contextlib
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar, cast
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+import streamlit as st
 
 from marl_core import Experiment, Refusal
 from marl_core.games import Game
@@ -13,6 +15,7 @@ from marl_exhibits.exhibit import FORMAT_VERSION, Exhibit
 from marl_exhibits.link_reader import read_link
 from marl_exhibits.pages import Page, page_of
 from marl_ui.state import address, problems, storage, tuning
+from marl_ui.state.renewing import Renewal
 from marl_ui.state.session import kept
 
 Shown = TypeVar("Shown", bound=Exhibit, covariant=True)
@@ -34,12 +37,21 @@ class Screen(ABC, Generic[Shown]):
         return lambda value: self.change(**{name: value})
 
 
+class _Interrupted(NamedTuple):
+    """A screen that lost a learner or a game to an edit, and what stands in for it."""
+
+    exhibit: Exhibit
+    games: Mapping[str, Game]
+    stand_in: Exhibit | None
+
+
 class PageScreen(Screen[Shown]):
     """A page's views share fields of the same name, and the tab remembers them all."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
         self._exhibit: Exhibit | None = None
+        self._interrupted: _Interrupted | None = None
 
     @property
     def exhibit(self) -> Shown:
@@ -106,6 +118,24 @@ class PageScreen(Screen[Shown]):
         self.change(experiment=self.untuned())
         self._store(tuning={})
 
+    def renew(self, old_games: Mapping[str, Game]) -> list[str]:
+        """After an edit to the loaded files. What one edit breaks, the next can bring back."""
+        if (old := self._exhibit) is None:
+            return []
+        if self._interrupted and self._interrupted.stand_in == old:
+            old, old_games, _ = self._interrupted
+        renewal = Renewal(self.page, self._stored("tuning"), old_games)
+        try:
+            self.show(renewal.of(old))
+            self._store(tuning=renewal.chosen)
+        except Refusal as refusal:
+            renewal.lose(f"after the edit this cannot be shown: {refusal}")
+            self.show(read_link(self.page, {}).exhibit)
+        self._interrupted = (
+            _Interrupted(old, old_games, self._exhibit) if renewal.has_loss else None
+        )
+        return list(dict.fromkeys(renewal.messages))
+
     def receive(self, exhibit: Exhibit) -> None:
         """From a link or a file. Choices made for another experiment do not apply to it."""
         experiment = exhibit.model_dump(mode="json").get("experiment")
@@ -127,6 +157,14 @@ class PageScreen(Screen[Shown]):
 
 def screen_of(page: Page) -> PageScreen[Exhibit]:
     return kept(functools.partial(PageScreen, page), f"screen:{page.id}")
+
+
+def renew_all(old_games: Mapping[str, Game]) -> None:
+    """Every page that this session has opened. Only the one in view gives messages."""
+    for screen in [own for own in st.session_state.values() if isinstance(own, PageScreen)]:
+        messages = screen.renew(old_games)
+        if screen.page is address.current_page():
+            problems.replace(messages)
 
 
 def open_screen(kind: type[Kind]) -> PageScreen[Kind]:

@@ -1,11 +1,12 @@
 """What the user has set, so that it stays when the game or a learner changes."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from marl_core import Experiment, Refusal, learners
 from marl_core.learners import Learner
+from marl_core.learners.running.slips import Slip
 from marl_exhibits import presets
 
 Tuning = dict[str, Any]  # plain values, by the keys of `_settings` and `_kinds`
@@ -30,9 +31,31 @@ def _settings(experiment: Experiment) -> Tuning:
     }
 
 
+def _lined_up(usual: Experiment, kinds: Sequence[type[Learner]]) -> Experiment:
+    """A learner that slips while it is timed still takes its seat: its run will say why."""
+    try:
+        return presets.lined_up(usual, kinds)
+    except Slip:
+        pairs = zip(kinds, usual.learners, strict=True)
+        seated = [
+            own if type(own) is kind else kind(start=own.start if own.learns else None)
+            for kind, own in pairs
+        ]
+        return usual.but(learners=seated)
+
+
+def relabelled(tuning: Tuning, seat: int, old: Learner, new: type[Learner]) -> Tuning:
+    """A choice follows its setting when an edit gives that another label."""
+    moved = dict(tuning)
+    for name, about in new.settings().items():
+        if name in old.settings() and (key := _key(seat, old, name)) in tuning:
+            moved[key.replace(f": {old.settings()[name].label}", f": {about.label}")] = tuning[key]
+    return moved
+
+
 def untuned(experiment: Experiment, usual: Experiment) -> Experiment:
     """The same game and kinds of learner, with the page's defaults."""
-    return presets.lined_up(usual, list(map(type, experiment.learners)))
+    return _lined_up(usual, list(map(type, experiment.learners)))
 
 
 def noted(tuning: Mapping[str, Any], experiment: Experiment, usual: Experiment) -> Tuning:
@@ -60,7 +83,7 @@ def applied(tuning: Mapping[str, Any], usual: Experiment) -> Experiment:
     """The page's defaults, with every choice of the user's that fits."""
     seats = enumerate(usual.learners, 1)
     kinds = [_kind(tuning.get(f"p{number}"), usual) or type(own) for number, own in seats]
-    experiment = presets.lined_up(usual, kinds)
+    experiment = _lined_up(usual, kinds)
     for seat, own in enumerate(experiment.learners):
         for name in own.settings():
             if (key := _key(seat, own, name)) in tuning:

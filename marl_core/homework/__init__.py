@@ -1,0 +1,1 @@
+"""Learners and games in someone's own files: loading them, and checking them."""

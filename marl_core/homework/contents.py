@@ -1,0 +1,115 @@
+"""The learners and games in one file, or the line at which it is broken."""
+
+import contextlib
+import hashlib
+import importlib
+import inspect
+import json
+import traceback
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from marl_core import games
+from marl_core.checks import Refusal
+from marl_core.games import Game
+from marl_core.games.registry import GAMES
+from marl_core.homework.importing import Importer, is_name_taken
+from marl_core.learners import Learner
+from marl_core.learners.running.reading import entries_of
+from marl_core.learners.running.slips import Slip, Where, slip
+
+
+@dataclass
+class Contents:
+    learners: list[type[Learner]] = field(default_factory=list)
+    games: dict[str, Game] = field(default_factory=dict)  # by "module.name"
+
+
+def is_own(kind: type) -> bool:
+    """Someone's own, rather than the lab's."""
+    return not kind.__module__.startswith("marl_core.")
+
+
+def check_name(file: Path) -> None:
+    if file.suffix != ".py" or "." in file.stem:
+        raise Refusal(f"{file.name}: the name must end in .py, and have no other dot")
+    if is_name_taken(file):
+        raise Refusal(f"{file.name}: Python has a module {file.stem} already; choose another name")
+
+
+@contextlib.contextmanager
+def blaming(file: Path, others: Collection[Path] = ()) -> Iterator[None]:
+    """Any error becomes a slip at the last line of these files that it passed."""
+    try:
+        yield
+    except Slip:
+        raise
+    except (Exception, SystemExit) as error:
+        names = {str(own) for own in (file, *others)}
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [Where(own.filename, own.lineno or 1) for own in frames if own.filename in names]
+        cause = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError) and error.filename in names:
+            places.append(Where(str(error.filename), error.lineno or 1))
+            cause = f"{type(error).__name__}: {error.msg}"
+        raise (slip(places[-1], cause) if places else Slip(f"{file.name}: {cause}")) from None
+
+
+def _learners(module: ModuleType) -> list[type[Learner]]:
+    """A class that only serves as the base of others is left out."""
+    classes = dict.fromkeys(own for own in vars(module).values() if isinstance(own, type))
+    kinds = [
+        own for own in classes if issubclass(own, Learner) and own.__module__ == module.__name__
+    ]
+    return [
+        kind
+        for kind in kinds
+        if not kind.__name__.startswith("_") and (entries_of(kind) or not kind.__subclasses__())
+    ]
+
+
+def _game(value: Any, module: ModuleType) -> Game | None:
+    if isinstance(value, Game):
+        return value
+    is_game_class = isinstance(value, type) and issubclass(value, Game)
+    if not is_game_class or value.__module__ != module.__name__:
+        return None
+    if inspect.isabstract(value) and value.__subclasses__():
+        return None
+    try:
+        inspect.signature(value).bind()
+    except TypeError:  # it needs arguments
+        return None
+    game: Game = value()
+    return game
+
+
+def _marked(game: Game, importer: Importer) -> Game:
+    """Results are kept by a game's description, which an edit to its code would not change."""
+    description = game.to_dict()
+    identity = json.dumps(description)
+    if description.get("id") not in GAMES:
+        code = b"".join(content or b"" for content in importer.read.values())
+        vars(game)["_identity"] = identity + hashlib.sha256(code).hexdigest()
+    return game
+
+
+def contents_of(file: Path, importer: Importer) -> Contents:
+    """Executes the file."""
+    if not file.is_file():
+        raise Refusal(f"{file.name}: there is no such file")
+    check_name(file)
+    with blaming(file, importer.read):
+        module = importlib.import_module(file.stem)
+        found, pennies = Contents(_learners(module)), games.matching_pennies()
+        for kind in found.learners:  # every menu and table asks this much of it
+            if not kind.objection(pennies):
+                kind().resolved(pennies, 0)
+        for name, value in list(vars(module).items()):
+            game = None if name.startswith("_") else _game(value, module)
+            if game and _marked(game, importer) not in found.games.values():
+                found.games[f"{file.stem}.{name}"] = game
+    return found

@@ -1,0 +1,56 @@
+"""What every learner and every game must do."""
+
+import json
+
+import numpy as np
+
+from marl_core import games, learners
+from marl_core.checks import Refusal
+from marl_core.experiment import Experiment
+from marl_core.games import Game
+from marl_core.learners import Learner
+from marl_core.simulation import Simulation
+
+STEPS = 600
+
+
+def games_of_every_kind() -> dict[str, Game]:
+    uneven = np.random.default_rng(0).uniform(-1, 1, (2, 2, 3))
+    return {
+        "matching pennies": games.matching_pennies(),
+        "rock-paper-scissors": games.rock_paper_scissors(),
+        "chicken": games.chicken(),
+        "a 2 x 3 game": games.MatrixGame(uneven),
+        "a game of three players": games.three_player_matching_pennies(),
+        "a game with memory": games.LastActionGame(games.prisoners_dilemma()),
+        "soccer": games.soccer(),
+        "the gridworld": games.gridworld(),
+    }
+
+
+def _ending(experiment: Experiment, pieces: tuple[int, ...], samples: int) -> list[bytes]:
+    simulation = Simulation(experiment, samples)
+    for steps in pieces:
+        simulation.advance(steps)
+    return [player.seat.memory.tobytes() for player in simulation.players]
+
+
+def check_experiment(experiment: Experiment) -> None:
+    whole = _ending(experiment, (STEPS,), STEPS)
+    if _ending(experiment, (STEPS,), STEPS) != whole:
+        raise Refusal(
+            "the same seed gave two different runs. Keep all that changes in tables, "
+            "and draw random numbers with step.random()"
+        )
+    if _ending(experiment, (1, 0, 250, 13, STEPS), 7) != whole:
+        raise Refusal("a run changed when it was taken in pieces, and recorded less often")
+    if Experiment.from_dict(json.loads(experiment.to_json())) != experiment:
+        raise Refusal("it is not the same after being saved as JSON and opened again")
+
+
+def check_learner(kind: type[Learner], game: Game) -> None:
+    check_experiment(Experiment(game, [kind()] * game.players, STEPS, seed=3))
+
+
+def check_game(game: Game) -> None:
+    check_learner(learners.QLearning, game)

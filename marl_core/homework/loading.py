@@ -1,0 +1,113 @@
+"""Keeping the lab's lists of learners and games in step with some files."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from marl_core import games, learners
+from marl_core.checks import Refusal
+from marl_core.games import Game
+from marl_core.homework.contents import contents_of
+from marl_core.homework.importing import Importer, content_of
+from marl_core.learners import Learner
+from marl_core.learners.base import DEFINED
+
+Value = TypeVar("Value")
+
+
+@dataclass(eq=False)
+class Edition:
+    """What the files held at one time."""
+
+    learners: dict[str, type[Learner]] = field(default_factory=dict)
+    games: dict[str, Game] = field(default_factory=dict)
+    files: dict[str, Path] = field(default_factory=dict)  # by the name of the module
+    problems: list[str] = field(default_factory=list)
+
+
+class OwnFiles:
+    """Files, and folders of files. All are executed anew when one changes, as they may be tied."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._paths = [path.resolve() for path in paths]
+        self._lock = threading.Lock()
+        self._importer: Importer | None = None
+        self._read: dict[Path, bytes | None] = {}
+        self._edition = Edition()
+
+    def _named(self) -> list[Path]:
+        found = (sorted(own.glob("[!._]*.py")) if own.is_dir() else [own] for own in self._paths)
+        return list(dict.fromkeys(file for files in found for file in files))
+
+    def _watched(self, named: list[Path]) -> dict[Path, bytes | None]:
+        """Neighbours count too: one may be imported, or be the import that was missing."""
+        folders = dict.fromkeys(file.parent for file in named)
+        neighbours = {file: None for folder in folders for file in folder.glob("[!.]*.py")}
+        imported = list(self._importer.read) if self._importer else []
+        watched = {file: content_of(file) for file in (*named, *imported)}
+        return {**neighbours, **watched} if self._edition.problems else watched
+
+    def current(self) -> Edition:
+        """The same edition as before, unless a file has changed."""
+        with self._lock:
+            named = self._named()
+            if self._importer is None or self._watched(named) != self._read:
+                before = {file: content_of(file) for file in named}
+                importer = self._load(named)
+                # As they were when read, so that a save during the loading is not missed.
+                self._read = self._watched(named) | importer.read | before
+            return self._edition
+
+    def close(self) -> None:
+        with self._lock:
+            self._publish(Edition())
+            if self._importer:
+                self._importer.forget()
+            self._importer = None
+
+    def _load(self, named: list[Path]) -> Importer:
+        if self._importer:
+            self._importer.forget()
+        self._importer = importer = Importer(named)
+        edition = Edition()
+        for file in named:
+            try:
+                self._add(edition, file, importer)
+            except Refusal as refusal:
+                if str(refusal) not in edition.problems:  # each file that imports it fails alike
+                    edition.problems.append(str(refusal))
+        self._publish(edition)
+        return importer
+
+    def _add(self, edition: Edition, file: Path, importer: Importer) -> None:
+        if edition.files.setdefault(file.stem, file) != file:
+            raise Refusal(f"{file.name}: two files have this name; rename one")
+        contents = contents_of(file, importer)
+        edition.games |= contents.games
+        for kind in contents.learners:
+            ours = None if kind.id in self._edition.learners else learners.REGISTRY.get(kind.id)
+            if other := edition.learners.get(kind.id, ours):
+                edition.problems.append(
+                    f"{file.name}: {kind.__name__} is left out, since {other.__module__} has a "
+                    f"learner with the id {kind.id} too; rename one"
+                )
+            else:
+                edition.learners[kind.id] = kind
+
+    def _publish(self, edition: Edition) -> None:
+        _replace(learners.REGISTRY, self._edition.learners, edition.learners)
+        _replace(games.LOADED, self._edition.games, edition.games)
+        modules = {*self._edition.files, *edition.files}
+        for id, kind in list(DEFINED.items()):  # or a link would open what is no longer there
+            if kind.__module__ in modules and id not in edition.learners:
+                del DEFINED[id]
+        self._edition = edition
+
+
+def _replace(listed: dict[str, Value], old: dict[str, Value], new: dict[str, Value]) -> None:
+    """In place, so that other threads never miss what stays."""
+    listed.update(new)
+    for key in old.keys() - new.keys():
+        del listed[key]

@@ -1,0 +1,1 @@
+"""What `marl-lab` does in a terminal, without a server."""

@@ -1,0 +1,112 @@
+"""`marl-lab check`: the contract for all that a file holds, then how its learners do."""
+
+import contextlib
+import logging
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from marl_core import Refusal
+from marl_core.games import Game
+from marl_core.homework import contract, trials
+from marl_core.homework.contents import blaming
+from marl_core.homework.lengths import why_slow
+from marl_core.homework.loading import Edition, OwnFiles
+from marl_core.learners import Learner
+
+PASSED = "no slips, the same run from the same seed and in pieces, survives JSON"
+
+
+def _print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("    " + "   ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _properties(kind: type[Learner]) -> None:
+    if not (found := trials.measured_properties(kind)):
+        print("\n  Rational? Convergent? That is measured only for learners of matching pennies.")
+        return
+    print(f"\n  In matching pennies, over {found['steps']:,} steps:")
+    reasons = {
+        "rational": "gives the best response to a biased opponent a chance of {best_response:.0%}",
+        "convergent": "in self-play it strays up to {gap:.2f} from the equilibrium",
+        "mixed": "in self-play it mixes its actions {mixing:.0%} of the time",
+    }
+    _print_table(
+        [
+            [name.title(), "yes" if found[name] else "no", why.format(**found)]
+            for name, why in reasons.items()
+        ]
+    )
+
+
+def _matches(kind: type[Learner]) -> None:
+    steps, rewards = trials.matches(kind)
+    if rewards:
+        print(f"\n  Its mean reward / its rival's, in the last 40% of {steps:,} steps:")
+        rows = [
+            [game, *(f"{own:z5.2f} /{other:z5.2f}" for own, other in pairs.values())]
+            for game, pairs in rewards.items()
+        ]
+        _print_table([["against", *next(iter(rewards.values()))], *rows])
+
+
+def _learner(kind: type[Learner], edition: Edition, sound: list[Game]) -> None:
+    arenas = contract.games_of_every_kind() | {game.name: game for game in sound}
+    if not (playable := {name: own for name, own in arenas.items() if not kind.objection(own)}):
+        raise Refusal("no game meets all of its needs")
+    for name, game in playable.items():
+        try:
+            with blaming(edition.files[kind.__module__], edition.files.values()):
+                contract.check_learner(kind, game)
+        except Refusal:
+            print(f"  Contract: failed in {name}.")
+            raise
+    print(f"  Contract: passed in {len(playable)} games ({PASSED}).")
+    if left_out := [name for name in arenas if name not in playable]:
+        print(f"  Not defined for: {', '.join(left_out)}.")
+    for line in why_slow([kind]):
+        print(f"  {line}\n  So the runs below are short, and may end before it has learned.")
+    _properties(kind)
+    _matches(kind)
+
+
+def _game(game: Game) -> None:
+    contract.check_game(game)
+    print(f"  Contract: passed ({PASSED}).")
+
+
+def _passes(heading: str, file: Path, check: Callable[[], None]) -> bool:
+    print(heading, flush=True)
+    try:
+        with blaming(file):
+            check()
+    except Refusal as refusal:
+        print(f"{refusal}\n")
+        return False
+    print()
+    return True
+
+
+def check(path: Path) -> bool:
+    """Whether all is well. One failure does not keep the rest from being checked."""
+    logging.getLogger("marl_core").setLevel(logging.ERROR)  # the report says why one is slow
+    with contextlib.closing(OwnFiles([path])) as files:
+        edition = files.current()
+        if not (edition.learners or edition.games or edition.problems):
+            raise Refusal(f"{path} holds no learner and no game. `marl-lab new` writes a start.")
+        for problem in edition.problems:
+            print(problem)
+        sound = [
+            game
+            for key, game in edition.games.items()
+            if _passes(f"The game {key}", edition.files[key.split(".")[0]], partial(_game, game))
+        ]
+        passed = [
+            _passes(
+                own.title, edition.files[own.__module__], partial(_learner, own, edition, sound)
+            )
+            for own in edition.learners.values()
+        ]
+        return all(passed) and len(sound) == len(edition.games) and not edition.problems

@@ -1,0 +1,77 @@
+"""`marl-lab new` and `marl-lab check`, from another folder."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from marl_ui.commands.new import class_name
+
+ROOT = Path(__file__).parents[2]
+FORGETFUL = """
+import itertools
+from marl_core import games
+from marl_core.learners import Learner, table
+calls = itertools.count()
+duel = games.MatrixGame([[[1, 0], [0, 2]], [[0, 1], [7, 0]]], name="Duel")
+
+class Counting(Learner):
+    compiled = False
+    q = table("actions")
+
+    def learn(self, step):
+        self.q[step.state, 0] = next(calls)
+"""
+
+
+@pytest.fixture
+def lab(tmp_path):
+    def run(*arguments):
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "marl_ui.launcher", *arguments],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(ROOT)},
+            capture_output=True,
+            text=True,
+        )
+        assert "Traceback" not in done.stderr
+        return done.returncode, done.stdout + done.stderr
+
+    return run
+
+
+def test_a_new_file_passes_its_check_and_is_never_overwritten(lab, tmp_path):
+    assert lab("new", "slow_climber.py")[0] == 0
+    status, report = lab("check", "slow_climber.py")
+    assert status == 0 and "plain Python" not in report
+    for part in ("Slow Climber", "passed in 8 games", "Rational     yes", "WoLF-PHC"):
+        assert part in report
+    (tmp_path / "slow_climber.py").write_text("mine")
+    assert lab("new", "slow_climber.py")[0] == 1
+    assert (tmp_path / "slow_climber.py").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("source", "parts"),
+    [
+        ("x = 1\ny = z", ["mine.py, line 2: NameError", "\n    y = z"]),
+        ("x = 1", ["holds no learner and no game"]),
+        (FORGETFUL, ["mine.duel\n  Contract: passed", "the same seed gave two different runs"]),
+    ],
+)
+def test_a_broken_file_fails_in_a_few_lines(lab, tmp_path, source, parts):
+    (tmp_path / "mine.py").write_text(source)
+    status, report = lab("check", "mine.py")
+    assert status == 1 and all(part in report for part in parts)
+
+
+def test_only_what_exists_can_be_loaded(lab):
+    status, report = lab("--load", "missing.py")
+    assert status == 2 and "neither a .py file nor a folder" in report
+
+
+def test_every_file_name_gives_a_class_name():
+    names = [class_name(Path(f"{stem}.py")) for stem in ("lenient-q", "2nd", "learner", "none")]
+    assert names == ["LenientQ", "My2nd", "MyLearner", "MyNone"]
