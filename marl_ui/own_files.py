@@ -13,7 +13,7 @@ from marl_ui.paths import LOAD_VARIABLE
 from marl_ui.state import problems, screen
 from marl_ui.state.session import kept
 
-POLL_SECONDS = 0.5
+POLL_SECONDS = 0.25
 
 
 @dataclass

@@ -7,6 +7,8 @@ import numba
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
+from marl_core.compiling.pointers import address_of, emit_call
+
 
 def named_tuple(name: str, fields: Any, methods: dict[str, Any], options: dict[str, Any]) -> Any:
     """Each method is compiled with these options, and is also there for plain Python."""
@@ -29,7 +31,12 @@ def _callable(dispatcher: Any) -> Any:
 
     @lower_builtin(Call.key, numba.types.VarArg(numba.types.Any))
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.get_function(numba.types.Dispatcher(dispatcher), signature)(builder, values)
+        if dispatcher.targetoptions.get("forceinline"):
+            function = numba.types.Dispatcher(dispatcher)
+            return context.get_function(function, signature)(builder, values)
+        # Linking it in would optimise all of its code a second time, which an author waits for.
+        address = context.get_constant(numba.intp, address_of(dispatcher, signature))
+        return emit_call(context, builder, address, signature, values)
 
     return Call
 

@@ -30,18 +30,21 @@ def call(function: Any, *arguments: Any) -> None:
     function(*arguments)
 
 
+def emit_call(context: Any, builder: Any, address: Any, signature: Any, values: Any) -> Any:
+    """The machine code for a call by address, which passes any exception on."""
+    convention, result, kinds = context.call_conv, signature.return_type, signature.args
+    callee = builder.inttoptr(address, convention.get_function_type(result, kinds).as_pointer())
+    status, value = convention.call_function(builder, callee, result, kinds, values)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return value
+
+
 @intrinsic
 def _call_address(_typing: Any, address: Any, arguments: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        convention, kinds = context.call_conv, tuple(arguments)
-        pointer = convention.get_function_type(numba.void, kinds).as_pointer()
-        callee, given = (
-            builder.inttoptr(values[0], pointer),
-            cgutils.unpack_tuple(builder, values[1]),
-        )
-        status, _ = convention.call_function(builder, callee, numba.void, kinds, given)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
+        given = cgutils.unpack_tuple(builder, values[1])
+        emit_call(context, builder, values[0], numba.void(*arguments), given)
         return context.get_dummy_value()
 
     return numba.void(address, arguments), generate

@@ -8,7 +8,8 @@ from marl_core.compiling.cache import prune
 
 RUN = """
 from marl_core import games, learners, simulate
-print(simulate(games.chicken(), [learners.FictitiousPlay(), learners.TitForTat()], 3).policies[0][-1])
+seated = [learners.FictitiousPlay(), learners.TitForTat()]
+print(simulate(games.chicken(), seated, 3).policies[0][-1])
 """
 
 
