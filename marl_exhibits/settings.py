@@ -26,7 +26,8 @@ def stops_for(experiment: Experiment, path: str) -> Sequence[Any]:
     setting = learner.settings()[name]
     if setting.kind in ("choice", "switch"):
         return list(setting.choices) or [False, True]
-    if setting.scale == "linear":
+    is_narrow = setting.kind != "count" and setting.high < 3 * setting.low  # too few round numbers
+    if setting.scale == "linear" or is_narrow:
         spacing = ladder((width := setting.high - setting.low) / 20, width)[0]
         stops = np.arange(math.ceil(setting.low / spacing - 1e-9), setting.high / spacing + 1e-9)
         return [float(f"{stop * spacing:.12g}") for stop in stops]

@@ -5,6 +5,7 @@ Numba freezes helpers and global values into compiled code, and does not notice 
 
 import hashlib
 import inspect
+import re
 import sysconfig
 import types
 from collections.abc import Iterator
@@ -12,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-_LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_INSTALLED = re.compile(r"[\\/](site|dist)-packages[\\/]")  # there may be several such folders
 
 
 def codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
@@ -33,7 +35,9 @@ def is_foreign(thing: Any) -> bool:
     is_module = inspect.ismodule(thing)
     name = thing.__name__ if is_module else thing.__module__ or ""
     file = getattr(thing, "__file__", None) if is_module else thing.__code__.co_filename
-    return not name.startswith("marl_core") and (file is None or file.startswith(_LIBRARIES))
+    if name.startswith("marl_core"):
+        return False
+    return file is None or file.startswith(_STANDARD_LIBRARY) or bool(_INSTALLED.search(file))
 
 
 def _parts(value: Any, seen: set[int], names: list[str]) -> Iterator[object]:

@@ -52,5 +52,13 @@ def check_learner(kind: type[Learner], game: Game) -> None:
     check_experiment(Experiment(game, [kind()] * game.players, STEPS, seed=3))
 
 
+def changes_its_policy(kind: type[Learner], game: Game) -> bool:
+    simulation = Simulation(Experiment(game, [kind()] * game.players, STEPS, seed=3), STEPS)
+    before = [policy.copy() for policy in simulation.policies()]
+    run = simulation.finish()
+    has_moved = any(np.ptp(policy, axis=0).any() for policy in run.policies)
+    return has_moved or not all(map(np.array_equal, before, run.final_policies))
+
+
 def check_game(game: Game) -> None:
     check_learner(learners.QLearning, game)

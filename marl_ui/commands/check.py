@@ -64,6 +64,9 @@ def _learner(kind: type[Learner], edition: Edition, sound: list[Game]) -> None:
             print(f"  Contract: failed in {name}.")
             raise
     print(f"  Contract: passed in {len(playable)} games ({PASSED}).")
+    plays_its_policy = kind.learns and not hasattr(kind, "act")
+    if plays_its_policy and not any(contract.changes_its_policy(kind, arenas[n]) for n in playable):
+        print(f"  Its policy never changed in {contract.STEPS} steps. Does it write self.policy?")
     if left_out := [name for name in arenas if name not in playable]:
         print(f"  Not defined for: {', '.join(left_out)}.")
     for line in why_slow([kind]):

@@ -1,6 +1,5 @@
 """Widgets that show a value held elsewhere, and report a change to it."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -27,17 +26,24 @@ def control(
     if "options" in more:
         # The browser reports a choice by its label, so other labels need another widget.
         name += f":{hash(tuple(map(more['format_func'], more.pop('labelled', more['options']))))}"
-    editions: Counter[str] = kept(Counter, "editions")
-    if st.session_state.get(f"{name}:{editions[name]}", value) != value:
-        editions[name] += 1
-    key = f"{name}:{editions[name]}"
+    # Our own record, since Streamlit forgets a widget's value sooner than the browser may.
+    held: dict[str, tuple[int, Any]] = kept(dict, "widgets")
+    edition, known = held.get(name, (0, value))
+    if known != value:
+        edition += 1
+    held[name] = edition, value
+    key = f"{name}:{edition}"
+
+    def changed() -> None:
+        if held[name][0] == edition and (new := st.session_state[key]) != held[name][1]:
+            held[name] = edition, new
+            problems.attempt(change, new)
+
     if widget == st.selectbox:
         more["index"] = more["options"].index(value)
     else:
         more["default" if widget in (st.segmented_control, st.multiselect) else "value"] = value
-    widget(
-        label, key=key, on_change=lambda: problems.attempt(change, st.session_state[key]), **more
-    )
+    widget(label, key=key, on_change=changed, **more)
 
 
 def button(label: str, action: Callable[..., object], *values: Any, **more: Any) -> None:

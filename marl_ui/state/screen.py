@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar, cast
@@ -14,6 +15,7 @@ from marl_exhibits import links
 from marl_exhibits.exhibit import FORMAT_VERSION, Exhibit
 from marl_exhibits.link_reader import read_link
 from marl_exhibits.pages import Page, page_of
+from marl_ui.paths import LOAD_VARIABLE
 from marl_ui.state import address, problems, storage, tuning
 from marl_ui.state.renewing import Renewal
 from marl_ui.state.session import kept
@@ -40,8 +42,9 @@ class Screen(ABC, Generic[Shown]):
 class _Interrupted(NamedTuple):
     """A screen that lost a learner or a game to an edit, and what stands in for it."""
 
-    exhibit: Exhibit
+    exhibit: Exhibit | None  # None if it is known only by its link
     games: Mapping[str, Game]
+    link: links.Params
     stand_in: Exhibit | None
 
 
@@ -118,12 +121,25 @@ class PageScreen(Screen[Shown]):
         self.change(experiment=self.untuned())
         self._store(tuning={})
 
+    def _waiting(self) -> _Interrupted | None:
+        """Until the user changes the stand-in."""
+        waiting = self._interrupted
+        return waiting if waiting and waiting.stand_in == self._exhibit else None
+
+    @property
+    def link(self) -> links.Params:
+        """Never a stand-in's, so that a reload while a file is broken loses nothing."""
+        waiting = self._waiting()
+        return waiting.link if waiting else links.params_on(self.page, self.exhibit)
+
     def renew(self, old_games: Mapping[str, Game]) -> list[str]:
         """After an edit to the loaded files. What one edit breaks, the next can bring back."""
         if (old := self._exhibit) is None:
             return []
-        if self._interrupted and self._interrupted.stand_in == old:
-            old, old_games, _ = self._interrupted
+        if waiting := self._waiting():
+            if waiting.exhibit is None:
+                return self._open_link(waiting.link)
+            old, old_games = waiting.exhibit, waiting.games
         renewal = Renewal(self.page, self._stored("tuning"), old_games)
         try:
             self.show(renewal.of(old))
@@ -131,9 +147,8 @@ class PageScreen(Screen[Shown]):
         except Refusal as refusal:
             renewal.lose(f"after the edit this cannot be shown: {refusal}")
             self.show(read_link(self.page, {}).exhibit)
-        self._interrupted = (
-            _Interrupted(old, old_games, self._exhibit) if renewal.has_loss else None
-        )
+        lost = _Interrupted(old, old_games, links.params_on(self.page, old), self._exhibit)
+        self._interrupted = lost if renewal.has_loss else None
         return list(dict.fromkeys(renewal.messages))
 
     def receive(self, exhibit: Exhibit) -> None:
@@ -149,10 +164,15 @@ class PageScreen(Screen[Shown]):
             with contextlib.suppress(Refusal):
                 problems.replace([])
                 return self.switch(self.page.views[view])
+        return problems.replace(self._open_link(params))
+
+    def _open_link(self, params: links.Params) -> list[str]:
         opened = read_link(self.page, params)
         self.remember(**opened.others)
         self.receive(opened.exhibit)
-        return problems.replace(opened.problems)
+        may_mend = opened.problems and os.environ.get(LOAD_VARIABLE)  # by an edit to a loaded file
+        self._interrupted = _Interrupted(None, {}, params, self._exhibit) if may_mend else None
+        return opened.problems
 
 
 def screen_of(page: Page) -> PageScreen[Exhibit]:
@@ -169,10 +189,10 @@ def renew_all(old_games: Mapping[str, Game]) -> None:
 
 def open_screen(kind: type[Kind]) -> PageScreen[Kind]:
     """The current page's screen. All of its views are of this kind."""
-    screen = screen_of(page := address.current_page())
+    screen = screen_of(address.current_page())
     if (params := address.arrival()) is not None:
         screen.open(params)
-    address.publish(links.params_on(page, screen.exhibit))
+    address.publish(screen.link)
     return cast(PageScreen[Kind], screen)
 
 

@@ -13,10 +13,12 @@ from helpers import GAMES_OF_EVERY_KIND
 from scipy.special import softmax
 
 from marl_core import Experiment, Refusal, Simulation, games, learners, outcomes, simulate
+from marl_core.compiling.fingerprints import is_foreign
 from marl_core.inspector import take_step
 from marl_core.learners import Learner, Need, Rate, choice, count, number, rate, table
 from marl_core.learners.running.rules import rule_of
 from marl_core.pacing import affordable_steps
+from marl_exhibits.settings import stops_for
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "hysteretic.py"
@@ -212,3 +214,20 @@ def test_a_namesake_of_ours_replaces_nothing():
     assert learners.from_dict({"id": "q_learning"}) == learners.QLearning()
     with pytest.raises(Refusal, match="not loaded"):
         learners.from_dict({"id": "somebody_elses"})
+
+
+def test_a_library_is_not_read_as_the_authors_code_wherever_it_is_installed():
+    def made_in(file):
+        exec(compile("def f(): pass", file, "exec"), names := {"__name__": "some_library"})
+        return names["f"]
+
+    assert is_foreign(made_in("/elsewhere/site-packages/some_library.py"))
+    assert not is_foreign(made_in("/homework/some_library.py"))
+
+
+def test_a_narrow_slider_has_stops():
+    class Cooling(Hysteretic):
+        cooling = number(0.995, "Cooling", low=0.9, high=1.0)
+
+    stops = stops_for(Experiment(PENNIES, [Cooling()] * 2), "p1.cooling")
+    assert len(stops) > 15 and (stops[0], stops[-1]) == (0.9, 1.0)

@@ -35,6 +35,7 @@ def learner_with(old, new, folder):
         (POLICY, "self.policy[s] = np.array([1.5, -0.5, 0.0])", "is negative"),
         (POLICY, "self.policy[s] = np.ones(2) / 2", "could not broadcast"),
         (POLICY, "self.policy = best / best.sum()", "would replace the table policy"),
+        (POLICY, "policy = best / best.sum()", "the table policy never changes"),
         (BEST, "self.alpha *= 0.99; best = self.q[s] > -9", "give it a half-life"),
         (BEST, "step.reward -= 1; best = self.q[s] > -9", "cannot be changed"),
         (BEST, "best = self.q[s] > step.actions[1] - 9", "needs = [Need.ACTIONS]"),

@@ -1,6 +1,7 @@
 """A mistake in a learner, told in a few lines that point at its author's own."""
 
 import difflib
+import dis
 import inspect
 import linecache
 import traceback
@@ -121,6 +122,20 @@ def check_reading(kind: type[Learner]) -> None:
             cause = _about_step(kind, mention, seen | {"random"})
         if cause:
             raise slip(Where(code.co_filename, mention.line), cause)
+    _check_tables_are_reached(kind, {own.name for own in mentions if own.owner})
+
+
+def _check_tables_are_reached(kind: type[Learner], attributes: set[str]) -> None:
+    """`policy = ...` in place of `self.policy[s] = ...` would run, and learn nothing."""
+    unreached = kind.tables().keys() - attributes - ({"policy"} if hasattr(kind, "act") else set())
+    for function in methods_of(kind).values():
+        for word in dis.get_instructions(function):
+            if word.opname == "STORE_FAST" and word.argval in unreached and word.positions:
+                raise slip(
+                    Where(function.__code__.co_filename, word.positions.lineno or 0),
+                    f"this makes a variable, and the table {word.argval} never changes. "
+                    f"Write into it: self.{word.argval}[step.state] = ...",
+                )
 
 
 def raised(kind: type[Learner], error: Exception, when: str) -> Slip:
