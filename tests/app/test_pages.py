@@ -161,7 +161,8 @@ def test_mixed_groups(players, view):
 @pytest.mark.parametrize("id", learners.REGISTRY)
 def test_each_card_shows_the_code_that_runs(id):
     app = visit("algorithms", view="card", learner=id)
-    assert f"def {learners.REGISTRY[id].learn.__name__}(" in words(app)
+    only_sets_its_policy = id in ("fixed", "perfect", "hand_built")
+    assert ("def initial_tables(" if only_sets_its_policy else "def learn(") in words(app)
 
 
 @pytest.mark.parametrize("id", catalogue()[0])
