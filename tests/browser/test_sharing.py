@@ -96,7 +96,10 @@ def test_every_kind_shows_itself_offline(visit, tmp_path, kind):
     (tmp_path / "it.html").write_text(result.to_html(), encoding="utf-8")
     page = visit("it.html", tmp_path.as_uri())
     expect(page.locator("h1")).to_have_text(result.exhibit.title)
-    expect(page.locator("main > p").last).to_have_text(result.sentence)
+    paragraphs = page.locator("main > p")  # the sentence follows a picture, and leads notes
+    expect(paragraphs.last if result.display.scene else paragraphs.first).to_have_text(
+        result.sentence
+    )
     assert result.display.scene or result.display.notes
     if result.display.scene:
         until(lambda: sum(page.locator(PLAYER).evaluate(INK)) > 5000)
