@@ -12,6 +12,7 @@ from numba import types
 
 from marl_core.chance import branch, draw, random
 from marl_core.compiling import call, helper, kernel
+from marl_core.compiling.pointers import prefetch
 from marl_core.limits import MAX_PLAYERS
 from marl_core.step import STEP_TYPE, Floats, Ints, Step
 
@@ -30,6 +31,7 @@ class Seat(NamedTuple):
     settings: Floats  # their values now, exploration first
     schedules: Floats  # one for each setting that decays
     cells: Ints  # for each number of a state: its place in state 0, and its stride
+    lines: Ints  # of those, one in each cache line; empty if all tables fit the cache
     undo: Floats  # the state's numbers before the update; empty if its updates go unchecked
 
 
@@ -96,6 +98,13 @@ def copy_row(own: Any, state: int, row: Floats) -> None:
     """All of a learner's numbers for one state."""
     for cell in range(len(row)):
         row[cell] = own.memory[own.cells[0, cell] + state * own.cells[1, cell]]
+
+
+@helper
+def fetch_row(own: Any, state: int) -> None:
+    """A state's numbers lie in several tables. Asking for all at once waits for memory once."""
+    for line in range(own.lines.shape[1]):
+        prefetch(own.memory, own.lines[0, line] + state * own.lines[1, line])
 
 
 @helper
@@ -177,6 +186,8 @@ def play(
         step.seat = NOBODY  # so that a fault of the game's is not blamed on a learner
         call(move, rules, step)
 
+        fetch_row(first, step.next_state)
+        fetch_row(second, step.next_state)
         update(0, first, step, course, sample)
         update(1, second, step, course, sample)
         if three:
@@ -207,7 +218,7 @@ def _each_seat(kind: Any) -> Any:
 _vector, _table, _stack = types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1]
 _indices = types.int64[:, ::1]
 _SEAT = types.NamedTuple(
-    (types.int64, types.int64, _vector, _table, _vector, _table, _indices, _vector), Seat
+    (types.int64, types.int64, _vector, _table, _vector, _table, _indices, _indices, _vector), Seat
 )
 SIGNATURE = types.void(
     *(types.int64, STEP_TYPE, numba.from_dtype(COURSE)),

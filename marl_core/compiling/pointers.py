@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 import numba
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import impl_ret_borrowed
@@ -95,3 +96,23 @@ def _type_read_only(_typing: Any) -> Any:
 @lower_builtin(read_only, types.Array)
 def _read_only(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return impl_ret_borrowed(context, builder, signature.return_type, values[0])
+
+
+def prefetch(memory: Any, index: int) -> None:
+    """Tell the processor that this number will be needed soon. In Python it does nothing."""
+
+
+@type_callable(prefetch)
+def _type_prefetch(_typing: Any) -> Any:
+    return lambda memory, index: types.void(memory, types.intp)
+
+
+@lower_builtin(prefetch, types.Array, types.intp)
+def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    memory = context.make_array(signature.args[0])(context, builder, values[0])
+    address = builder.bitcast(builder.gep(memory.data, [values[1]]), cgutils.voidptr_t)
+    hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # to read, to keep near, as data
+    kind = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, *hints])
+    return context.get_dummy_value()

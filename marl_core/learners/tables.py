@@ -16,6 +16,8 @@ from marl_core.step import Floats, Ints, blank_step
 
 Axis = str | int
 
+FITS_CACHE = 50_000  # numbers
+
 # The length of each axis, as an expression that compiled code and Python both evaluate.
 LENGTHS = {
     "actions": "step.action_count",
@@ -117,6 +119,13 @@ class Layout:
         firsts = np.concatenate([own.first + np.arange(own.entries) for own in places])
         strides = np.concatenate([np.full(own.entries, own.stride) for own in places])
         return np.array([firsts, strides], np.int64)
+
+    @functools.cached_property
+    def lines(self) -> Ints:
+        """Every eighth of each table's `cells`, and its last."""
+        rows = [range(own.start, own.stop) for own in self.in_row.values()]
+        chosen = sorted({cell for row in rows for cell in (*row[::8], *row[-1:])})
+        return np.ascontiguousarray(self.cells[:, chosen if self.size > FITS_CACHE else []])
 
     def by_state(self, memory: Floats) -> dict[str, Floats]:
         """Views, each (states, entries). A table without states is the same in every row."""

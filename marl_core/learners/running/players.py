@@ -31,7 +31,8 @@ class Player:
         settings, schedules = _packed(learner, number)
         undo = np.zeros(0 if learner.tuned else self._layout.width)
         addresses = self.rule.learn, self.rule.act
-        self.seat = Seat(*addresses, memory, policy, settings, schedules, self._layout.cells, undo)
+        places = self._layout.cells, self._layout.lines
+        self.seat = Seat(*addresses, memory, policy, settings, schedules, *places, undo)
         self._fill(game)
         if not self.rule.is_compiled:
             self._plain = plain.RUNNING[number] = self._in_python(memory, step)
