@@ -44,7 +44,7 @@ class OneUpdate(OfMatrixRun):
         if not (moment := next((own for own in moments if own.t == self.step - 1), None)):
             return Display()
         update = moment.updates[self.inside]
-        tables = Html(html_tables.side_by_side(self._changes(update)))
+        tables = Html(html_tables.side_by_side([*_variables(update), *self._changes(update)]))
         return Display(
             self._sentence(moment),
             notes=[*self._working(update), tables],
@@ -73,7 +73,7 @@ class OneUpdate(OfMatrixRun):
             layout = "aligned" if "&" in latex else "gathered"
             equation = rf"\begin{{{layout}}} {latex} \end{{{layout}}}"
             blocks.append(Markdown(f"{number}\\. {words}\n\n$$\n{equation}\n$$"))
-        return blocks or _from_its_code(learner, update)
+        return blocks or [_its_code(learner)]
 
     def _tables(self, update: Update) -> Iterator[tuple[str, list[str], Floats, Floats]]:
         for name, table in shown_tables(self.experiment, self.inside).items():
@@ -104,13 +104,18 @@ class OneUpdate(OfMatrixRun):
         ]
 
 
-def _from_its_code(learner: Learner, update: Update) -> list[Block]:
-    """For a learner without worked lines: its code, and the numbers that went through it."""
+def _its_code(learner: Learner) -> Block:
+    """For a learner without worked lines."""
     if not learner.learns:
-        return [Markdown(plain(learner.summary))]
+        return Markdown(plain(learner.summary))
+    return Markdown(f"````python\n{code_of(type(learner))}````")
+
+
+def _variables(update: Update) -> list[str]:
+    """A table of the numbers that went through its code, where those are known."""
+    if not update.variables:
+        return []
     values = {f"self.{name}": value for name, value in update.rates.items()} | update.variables
     texts = (np.array2string(np.asarray(own), precision=6, threshold=12) for own in values.values())
     cells = ([html_tables.cell(text)] for text in texts)
-    numbers = html_tables.table("At the end of this step", list(values), ["value"], cells)
-    code = Markdown(f"````python\n{code_of(type(learner))}````")
-    return [code, Html(html_tables.side_by_side([numbers]))]
+    return [html_tables.table("At the end of this step", list(values), ["value"], cells)]
