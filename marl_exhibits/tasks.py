@@ -33,6 +33,7 @@ MATCH_STEPS = 1000
 SHOWN_ROUNDS = 8  # at the playhead
 LIGHT_BYTES = 24_000_000  # larger tables are allocated only when their job's turn comes
 WAITED_FOR = 1.5  # seconds, for work that is usually brief
+LEAST_PATIENCE = 1.0  # of work that usually ends while its page waits
 BRIEF = 5_000_000  # the most effort for one picture under a dragged slider
 BRIEF_THREADS = 2  # that share a brief study
 GAIN_OF_LANES = 8  # about how many steps in lanes take as long as one step of a single run
@@ -67,6 +68,15 @@ class Task(ABC, Generic[Item]):
     def effort(self) -> int:
         """About how many steps of a single run take as long. It is 0 if that is not known."""
         return sum(experiment.steps for experiment in self.experiments)
+
+    @property
+    def is_brief(self) -> bool:
+        return 0 < self.effort <= BRIEF
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it is expected to go to the queue."""
+        return self.patience < LEAST_PATIENCE and not self.is_brief
 
     @property
     def nbytes(self) -> int:
@@ -207,7 +217,7 @@ class StudyOf(Task["pd.DataFrame"]):
         study, lately, done, due = self.make(*self.arguments), [], 0, 0.0
         with ExitStack() as stack:
             # As with a single run, a page does brief work itself, and not behind long studies.
-            if 0 < self.effort <= BRIEF:
+            if self.is_brief:
                 threads = ThreadPoolExecutor(BRIEF_THREADS, "brief")
                 stack.callback(threads.shutdown, wait=False)
             # Few parts are out at once, so studies take turns.

@@ -24,6 +24,7 @@ from marl_ui import components, explore
 from marl_ui.controls import widgets
 from marl_ui.jobs import previews
 from marl_ui.jobs.session_jobs import follow
+from marl_ui.jobs.turns import TURNS
 from marl_ui.state import dragging, problems, sent_parts
 from marl_ui.state.screen import PageScreen, Screen
 from marl_ui.state.session import rerun, session_value, stop_if_newer_request
@@ -112,7 +113,7 @@ def _can_follow(exhibit: Exhibit) -> bool:
 
 def _preview(before: Exhibit, display: Display) -> Display | None:
     """What letting go would show, unless it is refused or takes too long to follow."""
-    with contextlib.suppress(Refusal), previews.TURNS.drag(while_waiting=stop_if_newer_request):
+    with contextlib.suppress(Refusal), TURNS.drag(while_waiting=stop_if_newer_request):
         if not (exhibit := dragging.wanted(display)):
             return None
         exhibit = exhibit.dragged_from(before)

@@ -12,10 +12,11 @@ from marl_core import Refusal
 from marl_exhibits.assets import asset
 from marl_exhibits.pages import BY_ID, MENU, PAGES, Page
 from marl_ui import explore, own_files, warmup
-from marl_ui.jobs.previews import TURNS
 from marl_ui.jobs.session_jobs import move_unseen_to_background
+from marl_ui.jobs.turns import TURNS
 from marl_ui.paths import page_file
 from marl_ui.state import address, dragging, problems, storage, typed_text
+from marl_ui.state.session import session_value
 
 COMPILING = (
     '<div class="compiling" role="status"><b>Compiling…</b> The learners are being turned into '
@@ -39,7 +40,10 @@ def streamlit_pages(first: str = PAGES[0].id) -> dict[str, list[Any]]:
         script = page_file("embedded" if st.context.is_embedded and page.views else page.script)
         return st.Page(script, title=page.title, url_path=path, default=is_first)
 
-    return {heading: [entry(BY_ID[id]) for id in ids] for heading, ids in MENU.items()}
+    def menu() -> dict[str, list[Any]]:
+        return {heading: [entry(BY_ID[id]) for id in ids] for heading, ids in MENU.items()}
+
+    return session_value(menu, f"menu:{first}")  # because each entry looks for its file on disk
 
 
 def run(chosen: Any) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import os
 import subprocess
 import sys
@@ -9,6 +10,8 @@ import threading
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
+
+from marl_ui.paths import LOAD_VARIABLE
 
 # The library is imported inside these functions, so that the server can listen meanwhile.
 
@@ -74,12 +77,19 @@ def _load_front_page() -> None:
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     """Load what the front page needs; on the first start, compile the rest in another process."""
     compilers: list[subprocess.Popen[bytes]] = []
+    # All pages wait during a garbage collection. So make it rare, and leave the libraries out.
+    gc.set_threshold(10_000)
 
     def warm_up() -> None:
         if not is_complete():
             command, folder = [sys.executable, "-m", __name__], Path(__file__).parents[1]
             compilers.append(subprocess.Popen(command, cwd=folder, start_new_session=True))
         _load_front_page()
+        gc.freeze()
+        if not os.environ.get(LOAD_VARIABLE):  # loaded files exist in this process alone
+            from marl_ui.jobs.worker import WORKER
+
+            WORKER.start()
 
     threading.Thread(target=warm_up, daemon=True).start()
     yield

@@ -223,18 +223,21 @@ def mixed_groups(
     return MixedGroups(players, sweeps, seed, learners, steps).study().run(executor)
 
 
+def _game_columns(table: pd.DataFrame) -> list[str]:
+    """What tells two games apart. With three players, each sweep has new games."""
+    return ["game"] if table["tested"].all() else ["sweep", "game"]
+
+
 def _by_game(table: pd.DataFrame) -> pd.DataFrame:
     """Each learner's mean in each game, in %. Games are what varies, so they set the margins."""
     if not {"tested", *CRITERIA} <= set(getattr(table, "columns", ())):
         raise Refusal(f"this needs a table from mixed_groups, not {shown(table)}")
-    unit = ["game"] if table["tested"].all() else ["sweep", "game"]
-    return (
-        100 * table[table["tested"]].groupby(["learner", *unit], sort=False)[list(CRITERIA)].mean()
-    )
+    unit = ["learner", *_game_columns(table)]
+    return 100 * table[table["tested"]].groupby(unit, sort=False)[list(CRITERIA)].mean()
 
 
 def games_played(table: pd.DataFrame) -> int:
-    return len(_by_game(table).unstack("learner"))
+    return len(table.loc[table["tested"], _game_columns(table)].drop_duplicates())
 
 
 def _errors_in_margin(table: pd.DataFrame) -> float:

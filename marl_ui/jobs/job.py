@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from marl_core import Refusal
 from marl_exhibits.tasks import Task
+from marl_ui.jobs.worker import WORKER
 
 
 def size_of(value: Any) -> int:
@@ -20,7 +21,10 @@ def size_of(value: Any) -> int:
 
 class Job:
     def __init__(self, task: Task[Any], threads: Executor) -> None:
-        self.task, self._work = task, task.run(threads)
+        self.task = task
+        is_in_worker = task.is_long and WORKER.is_ready
+        self._work = WORKER.run(task) if is_in_worker else task.run(threads)
+        self._keeps_thread_busy = task.keeps_thread_busy and not is_in_worker
         self.items: list[Any] = []
         self.share, self.error = 0.0, ""
         self.state: Literal["active", "finished", "failed", "dropped"] = "active"
@@ -57,7 +61,7 @@ class Job:
         except Exception:
             logging.getLogger(__name__).exception("A job failed")
             self.error, self.state = "something went wrong in the lab", "failed"
-        if began < self.page_waits_until and self.task.keeps_thread_busy:
+        if began < self.page_waits_until and self._keeps_thread_busy:
             # Time spent waiting for a core is not the job's, or a crowd would queue light work.
             self.page_waits_until += time.monotonic() - began - (time.thread_time() - worked)
 

@@ -10,6 +10,7 @@ from marl_exhibits.tasks import Results, Stages, Task
 from marl_exhibits.text.numbers import percent
 from marl_ui.jobs.job import Job
 from marl_ui.jobs.job_queue import JOB_QUEUE
+from marl_ui.jobs.turns import TURNS
 from marl_ui.state import dragging, problems
 from marl_ui.state.session import rerun, session_value, stop_if_newer_request
 
@@ -128,7 +129,9 @@ def _progress(jobs: list[Job], shown: int, shown_at: float) -> None:
         job for job in jobs if job.is_active and job.task not in session_value(_SessionJobs).stopped
     ]
     # The more results there are, the longer a redraw takes, and the less one more matters.
-    due = shown == 0 or time.monotonic() - shown_at > max(1, shown / 20)
+    # Other people's pages also come before it.
+    pause = max(1, shown / 20) + TURNS.recent_pages()
+    due = shown == 0 or time.monotonic() - shown_at > pause
     has_news = not active or (due and sum(len(job.items) for job in jobs) > shown)
     if has_news and not dragging.is_held():  # or the old picture would appear during the drag
         rerun()

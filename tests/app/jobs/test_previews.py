@@ -1,4 +1,4 @@
-"""The work behind a drag: what is followed, whose turn it is, and that nothing is changed."""
+"""The work behind a drag: what is followed, and that nothing is changed."""
 
 import threading
 from unittest.mock import Mock
@@ -105,23 +105,3 @@ def test_a_tried_change_leaves_the_screen_and_the_storage_as_they_were(monkeypat
     change()
     assert screen.exhibit.seeds == 5
     assert area.written != stored
-
-
-@pytest.mark.parametrize("ahead", ["page", "drag"])
-def test_a_drag_waits_for_a_core_and_can_leave_the_line(monkeypatch, ahead):
-    monkeypatch.setattr(previews, "CORES", 1)
-    monkeypatch.setattr(previews, "AT_ONCE", 1)
-    turns, went = previews.Turns(), threading.Event()
-    gives_up = Mock(side_effect=[None] * 6 + [InterruptedError])
-
-    def drag(while_waiting):
-        with turns.drag(while_waiting):
-            went.set()
-
-    with turns.page() if ahead == "page" else turns.drag(str):
-        with pytest.raises(InterruptedError):
-            drag(gives_up)
-        waiting = threading.Thread(target=drag, args=(str,), daemon=True)
-        waiting.start()
-        assert not went.is_set()
-    assert went.wait(60)
