@@ -112,6 +112,7 @@ def sliders() -> None:
         )
     large = presets.playground(random_game(8, 8))
     cases.append(("`/playground`, WoLF-PHC, 8x8", Paths(experiment=large).to_link(), "Policy step"))
+    cases.append(("`/playground`, WoLF-PHC, only 10 steps", "/playground?steps=10", "Policy step"))
     with chromium() as browser, serving() as lab:
         floors = {}
         for name, collects in [("Streamlit's default settings", True), ("our settings", False)]:

@@ -124,6 +124,15 @@ class Student:
             await self.rerun(fragment=self.fragment)
 
 
+def _processes(server: Server) -> list[psutil.Process]:
+    """The server, and its worker for long tasks."""
+    return [process := psutil.Process(server.process.pid), *process.children()]
+
+
+def _cpu_seconds(server: Server) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in _processes(server))
+
+
 def _connect(server: Server) -> Any:
     address = server.url.replace("http", "ws") + "/_stcore/stream"
     return websockets.connect(address, subprotocols=["streamlit"], max_size=None)
@@ -158,18 +167,21 @@ async def _lesson(server: Server) -> None:
         await _attend(server, page, "", label, 0.1, time.monotonic() + 12, drags=True)
         for page, label in LIGHT
     ]
-    process, until, peak = psutil.Process(server.process.pid), time.monotonic() + SECONDS, 0
+    processes, until, peak = _processes(server), time.monotonic() + SECONDS, 0
     light = [
         _attend(server, LIGHT[n % 3][0], "", LIGHT[n % 3][1], PAUSE, until, n < DRAGGING_COUNT)
         for n in range(LIGHT_COUNT)
     ]
     everyone = asyncio.gather(*light, *(_attend(server, *link, "", 0, until) for link in HEAVY))
     while not everyone.done():
-        peak = max(peak, process.memory_info().rss)
+        peak = max(peak, sum(process.memory_info().rss for process in processes))
         await asyncio.sleep(0.5)
     students, waits = zip(*everyone.result(), strict=True)
     together = np.concatenate(waits)
     await asyncio.sleep(5)
+    used = _cpu_seconds(server)
+    await asyncio.sleep(2)
+    idle = (_cpu_seconds(server) - used) / 2
     table(["Answer to a slider, seconds", "Median", "95th percentile"])
     for name, times in [("A lone user", alone), (f"The class ({len(together)} moves)", together)]:
         row(name, f"{statistics.median(times):.2f}", f"{np.percentile(times, 95):.2f}")
@@ -183,7 +195,7 @@ async def _lesson(server: Server) -> None:
         f"{np.percentile(together, 95) / np.percentile(alone, 95):.1f} times a lone user's. "
         f"Peak memory {peak / 1e6:.0f} MB; {sum(student.errors for student in students)} errors; "
         f"{sum(student.queued for student in students)} saw a place in the queue. "
-        f"After the tabs closed the server used {process.cpu_percent(2):.0f}% of a core."
+        f"After the tabs closed the server used {idle:.0%} of a core."
     )
 
 
@@ -201,14 +213,14 @@ async def _open_together(server: Server, count: int, seed: int) -> tuple[float, 
             if student.errors or finished not in student.words:
                 raise RuntimeError("a student did not get the result")
 
-    process = psutil.Process(server.process.pid)
-    began, used = time.perf_counter(), sum(process.cpu_times()[:2])
+    began, used = time.perf_counter(), _cpu_seconds(server)
     await asyncio.gather(*(open_link() for _ in range(count)))
-    return time.perf_counter() - began, sum(process.cpu_times()[:2]) - used
+    return time.perf_counter() - began, _cpu_seconds(server) - used
 
 
 async def _one_link(server: Server) -> None:
-    await _open_together(server, 1, seed=1)  # so that neither pays for loading the library
+    for seed in (0, 1):  # so that neither pays for loading the library, in either process
+        await _open_together(server, 1, seed)
     alone = await _open_together(server, 1, seed=2)
     together = await _open_together(server, ONE_LINK_COUNT, seed=3)
     table([f"Opening `{ONE_LINK}`", "Seconds until all have the result", "Server CPU seconds"])

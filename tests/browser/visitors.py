@@ -85,6 +85,8 @@ class Finger(Visitor):
             *(("Move", [point]) for point in more),
             ("End", []),
         ]:
+            if type == "End":  # the finger rests, because Chromium ignores a tap just after a flick
+                self.page.wait_for_timeout(150)
             touch = {"type": f"touch{type}", "touchPoints": [{"x": x, "y": y} for x, y in points]}
             self.tools.send("Input.dispatchTouchEvent", touch)
 

@@ -7,6 +7,7 @@ import pytest
 
 from marl_core import Experiment, Simulation, equations, games, outcomes
 from marl_core import learners as L
+from marl_core.outcomes import every_step
 from marl_exhibits import kinds, presets
 from marl_exhibits.result import computed
 from marl_exhibits.scenes.traces import Trace
@@ -28,7 +29,9 @@ def in_full(experiment):
 @pytest.mark.parametrize("drawn", ["policy", "played"])
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
-def test_distances_are_those_of_every_step(game, kind, drawn):
+@pytest.mark.parametrize("held", [every_step.HELD_AT_ONCE, 20_000], ids=["whole", "in pieces"])
+def test_distances_are_those_of_every_step(monkeypatch, held, game, kind, drawn):
+    monkeypatch.setattr(every_step, "HELD_AT_ONCE", held)
     experiment = usual(game, kind)
     task, full = RunOf(experiment, between=drawn), Trace(in_full(experiment), drawn)
     [run] = computed([[task]]).of(task)
