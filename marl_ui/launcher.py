@@ -151,7 +151,10 @@ def main() -> None:
     flags += [f"--server.port={chosen.port}"] if chosen.port else []
     flags += ["--server.headless=true"] if chosen.no_browser else []
 
-    from streamlit.web import cli  # after the arguments, so that --help answers at once
+    try:
+        from streamlit.web import cli  # after the arguments, so that --help answers at once
+    except KeyboardInterrupt:
+        sys.exit(130)
 
     cli.main(["run", str(APP_ROOT / "app.py"), *flags], prog_name="streamlit")
 

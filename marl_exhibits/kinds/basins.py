@@ -219,9 +219,11 @@ def _outlook(game: Game, paths: Floats, last: attraction.Basin) -> str:
     if last.place is not None or 4 * len(last.members) <= len(paths):
         return ""
     moving = paths[last.members]
-    if attraction.turn_back(moving) and not attraction.come_closer(game, moving):
+    if not attraction.turn_back(moving) or attraction.come_closer(game, moving):
+        return " More steps may settle them."
+    if attraction.turn_back(moving[:, moving.shape[1] // 2 :]):
         return " They move back and forth, with no clear sign of settling."
-    return " More steps may settle them."
+    return " They have changed direction, and it is too early to say whether they will settle."
 
 
 def _agreement(table: "pd.DataFrame") -> str:

@@ -92,7 +92,7 @@ class LittmansTable(SoccerStudyView):
         return Display(
             f"{_hardest_test(table)}A cell gives the share of decided games won, and the games in "
             f"100,000 steps: {seeds_behind('medians', counts, self.seeds)}. "
-            "The paper's figures are below ours." + still_to_come(counts, "column"),
+            "Published figures are marked “paper”." + still_to_come(counts, "column"),
             _scene(cells, self.seeds),
             table=lambda: table,
             pick=self._opened(cells),

@@ -68,12 +68,18 @@ def _speed(game: Game, scores: dict[str, float]) -> str:
     return "The players usually finish in time. "
 
 
+def _games(count: float, percentage: float) -> str:
+    """A mean number of games. It is not shown as 0 beside a percentage that is not."""
+    return "under 1" if round(percentage) and not round(count) else f"{count:.0f}"
+
+
 def _contest(game: Game, scores: dict[str, float]) -> str:
     def record(number: int, name: str) -> str:
         wins, losses, share = (scores[f"{score}{number}"] for score in ("wins", "losses", "won"))
         if math.isnan(share):
             return f"{name} draws all"
-        return f"{name} wins {wins:.0f} and loses {losses:.0f} ({share:.0f}% of those decided)"
+        won, lost = _games(wins, share), _games(losses, 100 - share)
+        return f"{name} wins {won} and loses {lost} ({share:.0f}% of those decided)"
 
     a, b = (record(number, name) for number, name in enumerate(game.player_names, 1))
     tested = as_tested(game)

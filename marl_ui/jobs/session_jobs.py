@@ -115,7 +115,7 @@ def follow(view: str, stages: Stages, start_label: str = "") -> Results:
                 with st.container(horizontal=True, vertical_alignment="center"):
                     share = max(share for _, share in stopped.values())
                     label = next(iter(stopped)).label
-                    st.caption(f"Stopped at {percent(share)} ({label.lower()}).", width="content")
+                    st.caption(f"Stopped at {percent(share)} · {label}", width="content")
                     st.button("Start again", on_click=_start, args=(tasks,))
             else:
                 continue

@@ -99,6 +99,17 @@ def test_runs_that_have_hardly_moved_have_not_ended():
     assert "none has come to rest" in Basins(experiment=creeping).run().sentence
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_one_early_turn_is_not_called_moving_back_and_forth(seed):
+    """In the climbing game, most runs go to C, and from there slowly to B."""
+    climbing, cycling = (
+        load(f"/playground?view=starts&game={game}&p1=phc&p2=phc&longest=200000&seed={seed}")
+        for game in ("climbing", "matching_pennies")
+    )
+    assert "have changed direction" in climbing.run().sentence
+    assert "move back and forth" in cycling.run().sentence
+
+
 @pytest.mark.parametrize(
     ("game", "learner", "settles"),
     [

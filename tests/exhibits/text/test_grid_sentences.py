@@ -305,3 +305,8 @@ def test_a_position_says_when_its_checkpoint_is_not_reached():
     assert "not reached" not in exhibit.display(Results({task: checkpoints})).sentence
     sentence = exhibit.display(Results({task: checkpoints[:-1]})).sentence
     assert f"not reached step 20,000, so this shows step {checkpoints[-2].step:,}." in sentence
+
+
+def test_a_rare_win_is_not_rounded_to_none_beside_its_percentage():
+    words = load("/soccer?steps=1000&checkpoint=0").run().sentence
+    assert re.search(r"A wins under 1 and loses \d+ \(1% of those decided\)", words)
