@@ -37,7 +37,7 @@ BAD = {
 }
 LOOPS = 2
 COMPILE_ALL = """import pathlib, runpy, sys
-from marl_core.learners.running.rules import rule_of
+from marl_core.engine.rules.selection import rule_of
 for file in pathlib.Path(sys.argv[1]).glob("*.py"):
     assert rule_of(runpy.run_path(str(file), run_name=file.stem)["MyLearner"]).is_compiled
 """

@@ -129,8 +129,8 @@ def _progress(jobs: list[Job], shown: int, shown_at: float) -> None:
         job for job in jobs if job.is_active and job.task not in session_value(_SessionJobs).stopped
     ]
     # The more results there are, the longer a redraw takes, and the less one more matters.
-    # Other people's pages also come before it.
-    pause = max(1, shown / 20) + TURNS.recent_pages()
+    # The first few may not be enough for a picture. Other people's pages come before a redraw.
+    pause = max(min(shown / 10, 1), shown / 20) + max(TURNS.recent_pages() - 1, 0)
     due = shown == 0 or time.monotonic() - shown_at > pause
     has_news = not active or (due and sum(len(job.items) for job in jobs) > shown)
     if has_news and not dragging.is_held():  # or the old picture would appear during the drag

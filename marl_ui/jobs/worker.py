@@ -16,7 +16,7 @@ from multiprocessing.connection import Client, Connection, Listener
 from pathlib import Path
 from typing import Any
 
-from marl_core import Refusal
+from marl_core import Refusal, games, learners, simulate
 from marl_core.studies.runner import CORES
 from marl_exhibits.tasks import Item, Task, Work
 
@@ -97,13 +97,15 @@ def _accept_tasks(listener: Listener) -> None:
 
 
 def _serve() -> None:
-    import pandas  # noqa: F401  # now, so that the first study does not wait for it
+    # This loads Numba and pandas now, so that the first task does not wait for them.
+    simulate(games.matching_pennies(), [learners.WoLFPHC()] * 2, steps=1).to_frame()
 
     listener = Listener(authkey=sys.stdin.buffer.read(KEY_BYTES))
     threading.Thread(target=_accept_tasks, args=(listener,), daemon=True).start()
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):
         os.write(sys.stdout.fileno(), os.fsencode(f"{listener.address}\n"))
         sys.stdin.read()  # until the server ends, even if it is killed
+    threading.excepthook = lambda _: None  # studies that are still under way now fail
 
 
 WORKER = Worker()

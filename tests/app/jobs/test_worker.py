@@ -116,13 +116,22 @@ def test_if_it_is_killed_its_jobs_fail_and_the_server_does_the_next(monkeypatch)
         assert later.state == "finished"
 
 
-def test_it_ends_with_a_server_that_is_killed():
-    program = (
-        "import os; os.sched_setscheduler = lambda *_: None; "
-        "from marl_ui.jobs.worker import WORKER; WORKER.start(); print(flush=True); input()"
-    )
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-c", program], **pipes) as server:
+BUSY_SERVER = """
+import os
+from marl_exhibits import load
+from marl_ui.jobs.worker import WORKER
+
+os.sched_setscheduler = lambda *_: None
+WORKER.start()
+for share in WORKER.run(load("/mixed-groups?sweeps=25").work()[1][0]):
+    if isinstance(share, float) and share > 0:
+        print(flush=True)
+"""
+
+
+def test_it_ends_quietly_with_a_server_that_is_killed():
+    pipes = dict.fromkeys(["stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", BUSY_SERVER], **pipes) as server:
         server.stdout.readline()
         assert len(psutil.Process(server.pid).children()) == 1
         server.kill()
