@@ -12,8 +12,8 @@ def can_follow(stages: Stages) -> bool:
     tasks = stages[0] if stages else []
     played = [experiment.game for task in tasks for experiment in task.experiments]
     on_grid = any(isinstance(game, games.GridGame) for game in played)
-    is_long = any(task.patience < LEAST_PATIENCE for task in tasks)
-    return bool(tasks) and not (on_grid or is_long)
+    is_queued_soon = any(task.patience < LEAST_PATIENCE for task in tasks)
+    return bool(tasks) and not (on_grid or is_queued_soon)
 
 
 def at_once(stages: Stages, while_waiting: Callable[[], object] = str) -> Results:

@@ -28,10 +28,10 @@ class Turns:
         self._clock = clock
         self._changed = threading.Condition()
         self._turns: list[_Turn] = []
-        self._pages_began: deque[float] = deque(maxlen=20)
+        self._pages_asked_at: deque[float] = deque(maxlen=20)
 
     def page(self) -> contextlib.AbstractContextManager[None]:
-        self._pages_began.append(self._clock())
+        self._pages_asked_at.append(self._clock())
         return self._take(_Turn(is_page=True), while_waiting=str)
 
     def drag(self, while_waiting: Callable[[], object]) -> contextlib.AbstractContextManager[None]:
@@ -40,7 +40,7 @@ class Turns:
 
     def recent_pages(self) -> int:
         """How many were asked for in the last second."""
-        return sum(self._clock() - began < 1 for began in list(self._pages_began))
+        return sum(self._clock() - asked < 1 for asked in list(self._pages_asked_at))
 
     def _is_due(self, turn: _Turn) -> bool:
         now, place = self._clock(), self._turns.index(turn)

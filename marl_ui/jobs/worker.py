@@ -54,11 +54,6 @@ class Worker:
             process.stdin.write(self._key)
             self._address = os.fsdecode(process.stdout.readline().strip())
 
-    def close(self) -> None:
-        self._address = ""
-        if self._process and self._process.stdin:
-            self._process.stdin.close()
-
     def run(self, task: Task[Item]) -> Work[Item]:
         """As `task.run`: the work goes on only while its next result is asked for."""
         with Client(self._address, authkey=self._key) as connection:

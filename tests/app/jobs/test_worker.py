@@ -30,7 +30,7 @@ def started():
         patch.setattr(os, "sched_setscheduler", lambda *_: None, raising=False)
         worker.start()
     yield worker
-    worker.close()
+    worker._process.stdin.close()  # as the end of the server does
     worker._process.wait(LONG)
 
 
